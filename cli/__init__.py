@@ -1,0 +1,1 @@
+"""The `permhooks` command, a module for each subcommand."""

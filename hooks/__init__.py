@@ -1,0 +1,1 @@
+"""One tool call in, one decision out."""

@@ -1,0 +1,1 @@
+"""The four checks: the part of matching that each kind of rule brings."""

@@ -1,0 +1,1 @@
+"""Calls and commands -> what they would do."""

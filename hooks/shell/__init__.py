@@ -1,0 +1,1 @@
+"""Shell text -> syntax tree -> the commands it would run."""

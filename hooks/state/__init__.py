@@ -1,0 +1,1 @@
+"""What is remembered between calls: the ledger, grants, session notes and the audit log."""

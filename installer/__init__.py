@@ -1,0 +1,1 @@
+"""Registering the hook with Claude Code, and finding out whether it is alive."""

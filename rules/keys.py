@@ -1,0 +1,179 @@
+"""Every key of a rule file. The loader checks against these tables, and the schema is made of them."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from .mistakes import Mistake, nearest
+
+
+class Key(NamedTuple):
+    shape: str  # text, texts, globs (a table of texts), number, switch, time, table or tables
+    help: str
+    choices: tuple[str, ...] = ()
+
+
+# What the `fact` key can ask: the kind of effect that each speaks of, and its meaning.
+FACTS = {
+    "inside": ("path", "the path really lies in the project"),
+    "outside": ("path", "the path lies outside the project, and is no scratch space"),
+    "home": ("path", "the whole home folder is touched"),
+    "system": ("path", "a whole system folder is touched"),
+    "project": ("path", "the whole project is touched"),
+    "git-store": ("path", "the project's git objects or refs are touched"),
+    "guard": ("path", "a file that keeps permhooks running would change"),
+    "unsaved": ("path", "work in the project that git could not bring back would be lost"),
+    "overwrites": ("path", "what an existing file holds would be replaced"),
+    "unknown-target": ("path", "the path depends on a value that cannot be known"),
+    "remote-tree": ("path", "a folder on another machine is touched, other than scratch space"),
+    "exposed": ("path", "what is read would reach the model or the network"),
+    "handed-on": ("path", "what is read goes to an unknown program or under another name"),
+    "dry-run": ("run", "the command has --dry-run or --help, or its like"),
+    "destroys-data": ("run", "a database client is told to drop, truncate or empty something"),
+    "shared-branch": ("run", "a push forces or deletes a shared branch, such as main"),
+    "loses-commits": ("run", "a branch is deleted whose commits are on no other"),
+    "remote-delete": ("run", "an HTTP DELETE goes to another machine"),
+    "fork-bomb": ("run", "a function multiplies itself without end"),
+    "read-only": ("any", "the effect is provably read-only work in the project"),
+    "covered": ("any", "the effect is provably read-only, or an allow rule covers it"),
+    "prints-secret": ("secret", "a secret variable or a stored credential would be shown"),
+    "runs-download": ("unknown", "text from the network would run as code"),
+    "unreadable": ("unknown", "the call does not parse, or runs code that cannot be seen"),
+}
+MODES = ("default", "acceptEdits", "plan", "dontAsk", "auto", "bypassPermissions")
+PERIODS = ("session", "prompt", "agent", "day")
+PRESETS = ("read-only", "approval", "sandbox", "no-shell")
+
+SELECTOR = {
+    "tool": Key("texts", "Tool names, as globs."),
+    "input": Key("globs", "Fields of the tool's input, as globs."),
+    "path": Key("texts", "Path globs, read as in .gitignore; ~/x and /x are absolute."),
+    "access": Key("texts", "What is done to the path.", ("read", "write", "delete")),
+    "command": Key("texts", "A program, then operands in order, with flags in any spelling."),
+    "regex": Key("texts", "A search in the raw command text. Not in allow rules."),
+    "host": Key("texts", "Host names, as globs."),
+    "match": Key("texts", "Claude Code's own rule strings, such as Bash(git status:*)."),
+    "mode": Key("texts", "The permission mode.", MODES),
+    "agent": Key("texts", "The subagent's type, as globs."),
+    "branch": Key("texts", "The checked-out git branch, as globs."),
+    "env": Key("globs", "Environment variables of the hook, as globs."),
+    "during": Key("texts", "Days and hours (Mon-Fri 09:00-17:00) or dates (2027-12-20..2027-12-31)."),
+    "timezone": Key("text", "The time zone of windows and days, such as Europe/Berlin."),
+    "fact": Key("texts", "Something that permhooks works out about an effect.", tuple(FACTS)),
+}
+RULE = SELECTOR | {
+    "except": Key("table", "The rule passes over what this table matches."),
+    "limit": Key("number", "The rule applies only to a call that would go past this amount."),
+    "count": Key("text", "What the limit counts.", ("calls", "files", "bytes", "tokens", "repeats")),
+    "per": Key("text", "session, prompt, agent, day, or a sliding span such as 10m."),
+    "remember": Key("switch", "In an ask rule: one approval lasts for the session."),
+    "lift": Key("texts", "In an allow rule: ids of rules that do not apply to what it matches."),
+    "id": Key("text", "The rule's name in messages, `disable`, `lift` and `permhooks grant`."),
+    "reason": Key("text", "What the model reads when it is stopped. Name a safer way."),
+    "examples": Key("texts", "Calls that the rule must match."),
+    "counterexamples": Key("texts", "Calls that the rule must not match."),
+}
+TEST = {
+    "call": Key("text", "A shell command, or Tool(argument)."),
+    "expect": Key("text", "The right answer.", ("allow", "ask", "deny", "pass")),
+    "at": Key("time", "When the call is made. Default: now."),
+    "mode": Key("text", "The permission mode.", MODES),
+    "agent": Key("text", "The subagent's type."),
+    "branch": Key("text", "The checked-out git branch."),
+    "env": Key("globs", "Environment variables of the hook."),
+    "after": Key("texts", "Calls made earlier in the same session, which spend budgets."),
+}
+TOOL = {
+    "shell": Key("text", "The input field that holds a shell command."),
+    "read": Key("text", "The input field that holds a path to read."),
+    "write": Key("text", "The input field that holds a path to write."),
+    "delete": Key("text", "The input field that holds a path to delete."),
+    "url": Key("text", "The input field that holds a URL."),
+    "content": Key("text", "The input field that holds what is written, for byte budgets."),
+}
+OUTPUTS = ("text", "lines", "copy", "summary", "names", "download", "secret", "environment")
+LANGUAGES = (
+    *("shell", "python", "node", "script", "sql", "awk", "sed", "find", "xargs", "search", "git"),
+    *("make", "package", "echo", "value", "tar", "http", "container", "jq", "cut", "env"),
+)
+PROGRAM = {
+    "aliases": Key("texts", "Other names of the program or subcommand."),
+    "like": Key("text", "Another table in the same file, whose keys this one starts from."),
+    "flags": Key("text", "Flags, apart by spaces: -o|--output=write takes a value, -v does not."),
+    "operands": Key("text", "The role of each operand; one of them may end in ... to repeat."),
+    "default": Key("text", "The operand assumed when no path is given."),
+    "with": Key("table", "By flag: keys that change when that flag is present."),
+    "readonly": Key("switch", "With the flags listed, it only reads."),
+    "harmless": Key("switch", "It only prints, whatever its arguments are."),
+    "recursive": Key("switch", "It works on everything in the folders that it is given."),
+    "dry": Key("switch", "It only shows what it would do."),
+    "output": Key("text", "What it prints of what it reads.", OUTPUTS),
+    "language": Key("text", "The built-in analyser that reads its arguments.", LANGUAGES),
+    "runs": Key("text", "How it starts its `command`.", ("wrapper", "runner", "remote")),
+    "style": Key("text", "How flags are spelt.", ("gnu", "posix", "go", "bundled")),
+}
+FILE = {
+    "use": Key("texts", "Presets to apply.", PRESETS),
+    "disable": Key("texts", "Ids of rules to turn off, or globs over them."),
+    "unmatched": Key("text", "The answer for calls that nothing covers.", ("pass", "ask", "deny")),
+    "timezone": SELECTOR["timezone"],
+    "deny": Key("tables", "Rules that block a call."),
+    "ask": Key("tables", "Rules that put a call to the user."),
+    "allow": Key("tables", "Rules that approve a call."),
+    "test": Key("tables", "Calls with their right answers, for `permhooks test`."),
+    "programs": Key("table", "What your own programs do with their arguments."),
+    "tools": Key("table", "What tools with other names do with their input."),
+}
+
+_SHAPES: dict[str, tuple[type | tuple[type, ...], str]] = {
+    "text": (str, "text in quotes"),
+    "texts": (list, "text in quotes, or a list of such"),
+    "globs": (dict, 'a table, as in {key}.name = "value"'),
+    "number": (int, "a whole number, without quotes"),
+    "switch": (bool, "true or false, without quotes"),
+    "time": ((datetime.date, str), "a time such as 2027-01-08T15:00:00+01:00"),
+    "table": (dict, "a table"),
+    "tables": (list, "written [[{key}]], with double brackets"),
+}
+
+
+def check_value(keys: Mapping[str, Key], name: str, value: Any) -> Any:
+    """The value in its one normal shape, or a Mistake."""
+    if name not in keys:
+        raise Mistake(f'unknown key "{name}"; {nearest(name, keys)}', name)
+    key = keys[name]
+    if key.shape == "texts":
+        items = value if isinstance(value, list) else [value]
+        value = [str(item) if type(item) is datetime.date else item for item in items]
+    if not _has_shape(value, key.shape):
+        raise Mistake(f'"{name}" must be {_SHAPES[key.shape][1].format(key=name)}', name)
+    if key.shape == "text":
+        return _choice(key, name, value)
+    if key.shape == "texts":
+        return tuple(_choice(key, name, item) for item in value)
+    return value
+
+
+def _has_shape(value: Any, shape: str) -> bool:
+    if shape == "number":
+        return type(value) is int and 0 <= value < 1 << 62
+    if item_kind := {"texts": str, "tables": dict}.get(shape):
+        return isinstance(value, list) and all(isinstance(item, item_kind) for item in value)
+    return isinstance(value, _SHAPES[shape][0])
+
+
+def check_table(keys: Mapping[str, Key], table: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: check_value(keys, name, value) for name, value in table.items()}
+
+
+def _choice(key: Key, name: str, value: str) -> str:
+    if "\0" in value:
+        raise Mistake(f'"{name}" holds a NUL character', name)
+    if not key.choices:
+        return value
+    for choice in key.choices:
+        if choice.lower() == value.lower():
+            return choice
+    raise Mistake(f'"{value}" is not a valid {name}; {nearest(value, key.choices)}', name)

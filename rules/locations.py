@@ -1,0 +1,39 @@
+"""Where permhooks and Claude Code keep their files.
+
+Only HOME moves our own folders. A project's settings can set environment variables for hooks,
+so honouring XDG_CONFIG_HOME and its like would let a repository hide the user's rules.
+"""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+SYSTEM_RULES = "/etc/permhooks"
+PROJECT_RULES = ".permhooks"
+MANAGED_SETTINGS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
+SETTINGS_NAMES = ("settings.json", "settings.local.json")
+LAUNCHER = ".local/share/permhooks/launcher.sh"
+STATE = ".local/state/permhooks"
+PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+
+class Locations:
+    """The folders of one user."""
+
+    def __init__(self, env: Mapping[str, str]) -> None:
+        home = env.get("HOME", "")
+        if not os.path.isabs(home):
+            import pwd
+
+            home = pwd.getpwuid(os.getuid()).pw_dir
+        self.home = home = os.path.normpath(home)
+        self.system_rules = SYSTEM_RULES
+        self.user_rules = os.path.join(home, ".config/permhooks")
+        self.state = os.path.join(home, STATE)
+        self.cache = os.path.join(home, ".cache/permhooks")
+        self.launcher = os.path.join(home, LAUNCHER)
+        self.claude = env.get("CLAUDE_CONFIG_DIR") or os.path.join(home, ".claude")
