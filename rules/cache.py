@@ -34,8 +34,10 @@ def signature(*folders: str) -> tuple[object, ...]:
     return tuple(found)
 
 
-def cached(folder: str, name: str, key: object, build: Callable[[], Any]) -> Any:
+def cached(folder: str, name: str, key: Any, build: Callable[[], Any]) -> Any:
     """What `build` gave for this `key`. A stale, damaged or unwritable cache only costs time."""
+    if not folder:
+        return build()
     path = f"{folder}/{checksum(name + __file__)}.{sys.implementation.cache_tag}"
     try:
         data = memoryview(read_bytes(path, _LIMIT))

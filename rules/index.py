@@ -39,7 +39,9 @@ def _entries(selector: Fields) -> Iterator[tuple[str, str]]:
     elif "path" in fields:
         yield from (("path", pattern[4]) for pattern in fields["path"])
     elif "host" in fields:
-        yield from (("host", max(re.split(r"\[.*\]|[*?]", glob), key=len)) for glob in fields["host"])
+        yield from (
+            ("host", max(re.split(r"\[.*\]|[*?]", glob), key=len)) for glob in fields["host"]
+        )
     elif "regex" in fields:
         yield from (("text", literal) for _, literal in fields["regex"])
     elif "tool" in fields and not any(map(has_magic, fields["tool"])):

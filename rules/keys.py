@@ -30,6 +30,7 @@ FACTS = {
     "remote-tree": ("path", "a folder on another machine is touched, other than scratch space"),
     "exposed": ("path", "what is read would reach the model or the network"),
     "handed-on": ("path", "what is read goes to an unknown program or under another name"),
+    "plain-content": ("path", "the file holds only a certificate, or settings with no credential"),
     "dry-run": ("run", "the command has --dry-run or --help, or its like"),
     "destroys-data": ("run", "a database client is told to drop, truncate or empty something"),
     "shared-branch": ("run", "a push forces or deletes a shared branch, such as main"),
@@ -59,14 +60,18 @@ SELECTOR = {
     "agent": Key("texts", "The subagent's type, as globs."),
     "branch": Key("texts", "The checked-out git branch, as globs."),
     "env": Key("globs", "Environment variables of the hook, as globs."),
-    "during": Key("texts", "Days and hours (Mon-Fri 09:00-17:00) or dates (2027-12-20..2027-12-31)."),
+    "during": Key(
+        "texts", "Days and hours (Mon-Fri 09:00-17:00) or dates (2027-12-20..2027-12-31)."
+    ),
     "timezone": Key("text", "The time zone of windows and days, such as Europe/Berlin."),
     "fact": Key("texts", "Something that permhooks works out about an effect.", tuple(FACTS)),
 }
 RULE = SELECTOR | {
     "except": Key("table", "The rule passes over what this table matches."),
     "limit": Key("number", "The rule applies only to a call that would go past this amount."),
-    "count": Key("text", "What the limit counts.", ("calls", "files", "bytes", "tokens", "repeats")),
+    "count": Key(
+        "text", "What the limit counts.", ("calls", "files", "bytes", "tokens", "repeats")
+    ),
     "per": Key("text", "session, prompt, agent, day, or a sliding span such as 10m."),
     "remember": Key("switch", "In an ask rule: one approval lasts for the session."),
     "lift": Key("texts", "In an allow rule: ids of rules that do not apply to what it matches."),
@@ -93,10 +98,10 @@ TOOL = {
     "url": Key("text", "The input field that holds a URL."),
     "content": Key("text", "The input field that holds what is written, for byte budgets."),
 }
-OUTPUTS = ("text", "lines", "copy", "summary", "names", "download", "secret", "environment")
+OUTPUTS = ("text", "lines", "copy", "summary", "number", "word", "download", "secret")
 LANGUAGES = (
-    *("shell", "python", "node", "script", "sql", "awk", "sed", "find", "xargs", "search", "git"),
-    *("make", "package", "echo", "value", "tar", "http", "container", "jq", "cut", "env"),
+    *("shell", "python", "scripting", "sql", "awk", "sed", "jq", "find", "fd", "xargs", "search"),
+    *("git", "make", "package", "echo", "value", "archive", "http", "container", "env"),
 )
 PROGRAM = {
     "aliases": Key("texts", "Other names of the program or subcommand."),
@@ -108,6 +113,7 @@ PROGRAM = {
     "readonly": Key("switch", "With the flags listed, it only reads."),
     "harmless": Key("switch", "It only prints, whatever its arguments are."),
     "recursive": Key("switch", "It works on everything in the folders that it is given."),
+    "network": Key("switch", "Its paths may be host:path or a URL, as with scp."),
     "dry": Key("switch", "It only shows what it would do."),
     "output": Key("text", "What it prints of what it reads.", OUTPUTS),
     "language": Key("text", "The built-in analyser that reads its arguments.", LANGUAGES),

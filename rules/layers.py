@@ -11,7 +11,7 @@ from .files import list_folder
 from .index import build_index
 from .loader import load_file
 from .mistakes import nearest
-from .model import ALLOW, ASK, BUILT_IN, DENY, NATIVE, PASS, PROJECT, SYSTEM, USER
+from .model import ALLOW, ASK, BUILT_IN, DENY, HANDED, NATIVE, PASS, PROJECT, SYSTEM, USER
 from .patterns import any_glob, glob_matches
 from .settings import load_settings
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .model import CommandPattern, Fields
     from .sources import Source
 
-    Canonical = Callable[[Sequence[str], dict[str, Fields]], CommandPattern]
+    Canonical = Callable[[list[str], dict[str, Fields]], CommandPattern]
 
 _HERE = os.path.dirname(__file__)
 _STRICTNESS = (PASS, ASK, DENY)
@@ -42,11 +42,13 @@ def combine(
     """The fields of a Policy. `canonical` puts a command pattern in the form that commands have."""
     policy: Fields = {"unmatched": PASS, "unmatched_source": "", "programs": {}, "tools": {}}
     policy |= {key: [] for key in ("folders", "errors", "warnings", "untrusted", "tests")}
-    files = [pack | {"layer": BUILT_IN, "may_loosen": True} for pack in packs]
+    files: list[Fields] = [pack | {"layer": BUILT_IN, "may_loosen": True} for pack in packs]
     files += _load(sources, trusted)
     rules = [rule | {"layer": file["layer"]} for file in files for rule in file["rules"]]
     off: dict[int, str] = {}
-    for file in sorted(files, key=lambda file: (PROJECT, USER, SYSTEM, BUILT_IN, NATIVE).index(file["layer"])):
+    for file in sorted(
+        files, key=lambda file: (PROJECT, USER, SYSTEM, BUILT_IN, NATIVE).index(file["layer"])
+    ):
         _take_settings(policy, file)
         _disable(policy, file, rules, off)
     _drop_allows(policy, files, rules, off)
@@ -68,6 +70,7 @@ def _load(sources: Sequence[Source], trusted: bool) -> list[Fields]:
         else:
             file = load_settings(path, data, origin) if origin else load_file(path, data)
         may_loosen = (trusted or layer != PROJECT) and not file["errors"]
+        layer = PROJECT if layer == HANDED else layer
         standing = {"layer": NATIVE if origin else layer, "may_loosen": may_loosen}
         files.append(file | standing)
         for preset in file.get("use", ()):
@@ -110,7 +113,9 @@ def _disable(policy: Fields, file: Fields, rules: list[Fields], off: dict[int, s
                 off[number] = f"disabled in {file['file']}"
 
 
-def _drop_allows(policy: Fields, files: list[Fields], rules: list[Fields], off: dict[int, str]) -> None:
+def _drop_allows(
+    policy: Fields, files: list[Fields], rules: list[Fields], off: dict[int, str]
+) -> None:
     owners = [file for file in files for _ in file["rules"]]
     for number, (rule, file) in enumerate(zip(rules, owners, strict=True)):
         if rule["verdict"] == ALLOW and not file["may_loosen"]:
@@ -121,7 +126,9 @@ def _drop_allows(policy: Fields, files: list[Fields], rules: list[Fields], off: 
 def _link_lifts(policy: Fields, active: list[Fields], every: list[Fields]) -> None:
     for number, lifter in enumerate(active):
         for glob in lifter.get("lift", ()):
-            _warn_if_idle(policy, f"{lifter['file']}:{lifter['line']}", lifter["layer"], glob, every)
+            _warn_if_idle(
+                policy, f"{lifter['file']}:{lifter['line']}", lifter["layer"], glob, every
+            )
         for rule in active if "lift" in lifter else ():
             stops = rule["verdict"] != ALLOW
             if stops and _may_lift(lifter["layer"], rule) and any_glob(lifter["lift"], rule["id"]):

@@ -81,7 +81,7 @@ class _Loader:
         _check_combination(verdict, table)
         zone = self.loaded.get("timezone", "")
         selectors = compile_selectors(table, zone, strict=verdict == ALLOW)
-        zone = selectors[0].get("timezone", zone)
+        zone = str(selectors[0].get("timezone", zone))
         for tool in table.get("tool", ()):
             if advice := misspelt_tool(tool):
                 raise Mistake(f'"{tool}" is not a tool of Claude Code; {advice}', "tool")
@@ -117,7 +117,11 @@ class _Loader:
             except ValueError:
                 raise Mistake('"at" must be a time such as 2027-01-08T15:00:00', "at") from None
         table["env"] = {name: _text(value) for name, value in table.get("env", {}).items()}
-        return table | {"file": self.file, "line": line, "timezone": self.loaded.get("timezone", "")}
+        return table | {
+            "file": self.file,
+            "line": line,
+            "timezone": self.loaded.get("timezone", ""),
+        }
 
 
 def _text(value: Any) -> str:

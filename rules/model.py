@@ -24,6 +24,7 @@ ALLOW, ASK, DENY, PASS = "allow", "ask", "deny", "pass"
 PATH_GUARD, COMMAND_BLACKLIST = "path-guard", "command-blacklist"
 BUDGET_LIMIT, TIME_WINDOW = "budget-limit", "time-window"
 BUILT_IN, SYSTEM, USER, PROJECT, NATIVE = "built-in", "system", "user", "project", "settings"
+HANDED = "handed"  # by a program: the project's layer, and trusted
 
 
 class Selector:

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 ROLES = {
     "text": "plain text, which has no effect",
+    "goal": "plain text whose order means nothing, as with make's targets",
+    "changes": "plain text that makes the command change something",
+    "named": "anything; if it is a protected path, the user is asked (the default)",
     "read": "a file whose content may be printed",
     "use": "a file that is read, and not shown",
     "list": "a path whose name, size or entries are shown",
@@ -24,13 +27,15 @@ ROLES = {
     "create": "a file that is made if it is missing",
     "folder": "a folder that is made or written into",
     "mode": "a path whose permissions or owner change",
+    "empty": "a file whose content is destroyed",
     "delete": "a path that is deleted",
     "copy": "a path copied to the `dest` operand",
     "move": "a path moved to the `dest` operand",
     "link": "a path that the `dest` operand will lead to",
     "dest": "where copies and moves go",
+    "into": "like `dest`, and always a folder",
     "mirror": "like `dest`, and what else is there is deleted",
-    "upload": "like `copy`, for a program whose paths may be host:path or a URL",
+    "exclude": "a glob of names that a recursive program leaves out",
     "data": "text for the network, in which @file names a file",
     "host": "a URL, or [user@]host",
     "cd": "the folder that the program works in",
@@ -96,7 +101,9 @@ def _fields(table: Fields) -> Fields:
 def _variant(flags: Fields, spellings: str, table: Any) -> tuple[tuple[str, ...], Fields]:
     for spelling in spellings.split():
         if spelling not in flags:
-            raise Mistake(f'"{spelling}" is not among its flags; {nearest(spelling, flags)}', "with")
+            raise Mistake(
+                f'"{spelling}" is not among its flags; {nearest(spelling, flags)}', "with"
+            )
     if not isinstance(table, dict):
         raise Mistake(f'with."{spellings}" must be a table', "with")
     keys = {key: PROGRAM[key] for key in PROGRAM if key not in ("aliases", "like", "flags", "with")}

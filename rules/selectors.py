@@ -29,7 +29,9 @@ def compile_selectors(table: Fields, timezone: str, strict: bool) -> list[Fields
         if key not in table:
             continue
         try:
-            if not table[key] or (SELECTOR[key].shape == "texts" and not all(map(str.strip, table[key]))):
+            if not table[key] or (
+                SELECTOR[key].shape == "texts" and not all(map(str.strip, table[key]))
+            ):
                 raise Mistake(f'"{key}" is empty, so the rule would match nothing')
             fields[key] = _compile(key, table[key], strict)
         except Mistake as error:
@@ -73,7 +75,9 @@ def _tool_globs(text: str) -> list[str]:
     if "|" in text or "," in text.partition("{")[0]:
         raise Mistake(f'"{text}" is no tool name; write several as a list: ["Edit", "Write"]')
     # A lower-case name may be a tool of the user's own, so it keeps its meaning as well.
-    return name_globs(text) + [tool for tool in _TOOLS if tool != text and tool.lower() == text.lower()]
+    return name_globs(text) + [
+        tool for tool in _TOOLS if tool != text and tool.lower() == text.lower()
+    ]
 
 
 def misspelt_tool(name: str) -> str | None:

@@ -38,7 +38,9 @@ def settings_files(locations: Locations, root: str, start: str) -> list[tuple[st
     """Layer, path and origin of each settings file that Claude Code would look for."""
     found = []
     for folder in filter(os.path.isdir, MANAGED_SETTINGS):
-        extra = [f"managed-settings.d/{name}" for name in list_folder(f"{folder}/managed-settings.d")]
+        extra = [
+            f"managed-settings.d/{name}" for name in list_folder(f"{folder}/managed-settings.d")
+        ]
         names = [name for name in ("managed-settings.json", *extra) if name.endswith(".json")]
         found += [(SYSTEM, f"{folder}/{name}", folder) for name in names]
     found.append((USER, f"{locations.claude}/settings.json", locations.claude))

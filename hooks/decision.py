@@ -1,0 +1,140 @@
+"""An answer, and the words for it."""
+
+from __future__ import annotations
+
+from ..rules.model import ALLOW, ASK, BUILT_IN, DENY, NATIVE
+from .effects.model import HOST, RUN, SECRET, TOOL, UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..rules.model import Rule
+    from .effects.analysis import Analysis
+    from .effects.model import Effect
+
+_VERBS = {
+    "named": "pass on",
+    "link": "give another name to",
+    "list": "list",
+    "peek": "look at",
+    "append": "append to",
+    "edit": "edit",
+    "empty": "empty",
+    "mode": "change the permissions of",
+    "discard": "discard the changes in",
+    "move": "move away",
+}
+_MOST_FINDINGS = 3
+_LONGEST = 200
+
+
+class Finding:
+    """One cause of an answer: a rule that matched, or something that kept us from judging."""
+
+    def __init__(
+        self, verdict: str, what: str, advice: str, rule: Rule | None = None, id: str = ""
+    ) -> None:
+        self.verdict, self.what, self.advice, self.rule = verdict, what, advice, rule
+        self.id = rule.id if rule else id
+        self.source = rule.source if rule else ""
+
+    def __str__(self) -> str:
+        cited = f"[rule {self.id}, {self.source}]" if self.rule else f"[{self.id}]"
+        return " ".join(filter(None, (self.what and f"It would {self.what}.", self.advice, cited)))
+
+
+class Decision:
+    """`verdict` is "allow", "ask", "deny" or "pass"; `reason` is written for the model."""
+
+    def __init__(
+        self, verdict: str, findings: list[Finding], analysis: Analysis | None = None
+    ) -> None:
+        self.verdict, self._analysis = verdict, analysis
+        self.findings = sorted(findings, key=lambda finding: finding.verdict != verdict)
+        self.notices: list[str] = []  # for the user, and not for the model
+        self.remarks: list[str] = []  # added to the reason
+
+    @property
+    def rules(self) -> list[Rule]:
+        """The rules that matched, those that decided first."""
+        return list(dict.fromkeys(finding.rule for finding in self.findings if finding.rule))
+
+    @property
+    def effects(self) -> list[str]:
+        """What the call would do, in words."""
+        analysis = self._analysis
+        if not analysis:
+            return []
+        told = (e for e in analysis.effects if e.how != "peek" and (e.kind != SECRET or e.reaches))
+        return list(
+            dict.fromkeys(describe(e, analysis) for e in told if not (e.how == "named" and e.fresh))
+        )
+
+    @property
+    def reason(self) -> str:
+        if self.verdict == ALLOW:
+            cited = ", ".join(f"{rule.id} ({rule.source})" for rule in self.rules[:_MOST_FINDINGS])
+            return (
+                f"permhooks: allowed by {cited}"
+                if cited
+                else "permhooks: read-only work in the project"
+            )
+        if self.verdict not in (ASK, DENY):
+            return ""
+        deciding = [
+            finding for finding in self.findings if finding.verdict == self.verdict
+        ] or self.findings
+        opening = (
+            "permhooks denied this call."
+            if self.verdict == DENY
+            else "permhooks needs the user's approval."
+        )
+        return printable(" ".join([opening, *map(str, deciding[:_MOST_FINDINGS]), *self.remarks]))
+
+    def __repr__(self) -> str:
+        return f"<Decision {self.verdict}: {self.reason}>"
+
+
+def printable(text: str) -> str:
+    """With control characters escaped, so that it is safe on a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def describe(effect: Effect, analysis: Analysis) -> str:
+    """Completes "It would ..."."""
+    target, root = effect.target, analysis.facts.project.root
+    if effect.kind == RUN and effect.command:
+        words = (
+            word if word and " " not in word else f"'{word}'" for word in effect.command.argv[:40]
+        )
+        text = f"run {' '.join(words)}"
+    elif effect.subject == "path":
+        shown = [path.removeprefix(f"{root}/") for path in dict.fromkeys((target, effect.real))]
+        text = f"{_VERBS.get(effect.how, effect.kind)} {' -> '.join(shown)}"
+        text += (
+            " on another machine"
+            if effect.remote
+            else " and what is in it"
+            if effect.within and not effect.within.narrow and not effect.fresh
+            else ""
+        )
+    else:
+        text = {TOOL: "use ", HOST: "reach ", SECRET: "show ", UNKNOWN: "do something unknown: "}[
+            effect.kind
+        ] + target
+    text = analysis.holes.show(text)
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..."
+
+
+def advice_of(rule: Rule) -> str:
+    if rule.reason:
+        text = " ".join(rule.reason.split())
+        return text if text[-1:] in ".!?" else f"{text}."
+    if rule.layer == NATIVE:
+        return f"The user's Claude Code settings list this under {rule.verdict}. Ask the user if it is needed."
+    return (
+        ""
+        if rule.layer == BUILT_IN
+        else f"The rule is: {rule.summary}. Do without it, or ask the user."
+    )

@@ -1,0 +1,129 @@
+"""What is on the disk, looked up once for each call."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from ..rules.files import list_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .limits import Deadline
+
+WALK_ENTRIES = 30_000  # for one call, over all the folders that it searches
+
+
+class Listing:
+    """Paths below a folder, relative to it. Not `complete` if there were too many to list."""
+
+    def __init__(self, names: list[str], links: list[str], complete: bool = True) -> None:
+        self.names, self.links, self.complete = names, links, complete
+        self.text = "\0".join(names).lower()
+
+    def containing(self, hint: str) -> list[str]:
+        """The names that hold this lower-case text."""
+        if hint not in self.text:
+            return []
+        found, number, start = [], 0, 0
+        while (at := self.text.find(hint, start)) >= 0 and number < len(self.names):
+            number += self.text.count("\0", start, at)
+            found.append(self.names[number])
+            number, start = number + 1, self.text.find("\0", at) + 1
+            if not start:
+                break
+        return found
+
+
+class Disk:
+    def __init__(self, deadline: Deadline) -> None:
+        self.deadline = deadline
+        self.entries_left = WALK_ENTRIES
+        self._real = {"/": "/"}
+        self._modes: dict[str, int] = {}
+        self._folds: dict[str, bool] = {}
+
+    def mode(self, path: str) -> int:
+        """The mode of the entry itself, or 0 if there is none."""
+        if path not in self._modes:
+            try:
+                self._modes[path] = os.lstat(path).st_mode
+            except (OSError, ValueError):
+                self._modes[path] = 0
+        return self._modes[path]
+
+    def is_folder(self, path: str) -> bool:
+        return stat.S_ISDIR(self.mode(self.real(path)))
+
+    def real(self, path: str) -> str:
+        """Where an absolute path really leads, in the letter case that the disk has."""
+        if path in self._real:
+            return self._real[path]
+        folder, _, name = path.rpartition("/")
+        if len(path) > 4096 or path.count("/") > 200:
+            return os.path.normpath(path)  # no system call would take it
+        parent = self.real(folder or "/")
+        real = f"{parent.rstrip('/')}/{name}"
+        if name in ("", ".", ".."):
+            real = os.path.dirname(parent) if name == ".." else parent
+        elif stat.S_ISLNK(self.mode(real)) and not real.startswith(
+            ("/proc/", "/dev/fd", "/dev/std")
+        ):
+            self._real[path] = real  # ends a loop of links
+            real = self.real(os.path.join(parent, os.readlink(real)))
+        elif (
+            self.mode(real) and self.mode(f"{parent}/{name.swapcase()}") and name != name.swapcase()
+        ):
+            real = os.path.join(parent, _stored_name(parent, name))
+        self._real[path] = real
+        return real
+
+    def folds_case(self, path: str) -> bool:
+        """Whether the disk that holds this path takes `.ENV` for `.env`."""
+        folder, name = os.path.split(path)
+        if path not in self._folds:
+            if self.mode(path) and name != name.swapcase():
+                other = os.path.join(folder, name.swapcase())
+                twins = bool(self.mode(other)) and {name, name.swapcase()} <= {*list_folder(folder)}
+                self._folds[path] = bool(self.mode(other)) and not twins
+            else:
+                self._folds[path] = bool(name) and len(path) < 1000 and self.folds_case(folder)
+        return self._folds[path]
+
+    def walk(self, root: str, enters: Callable[[str, str], bool], follow: bool) -> Listing:
+        """Breadth first, so that what lies near the top is seen even in a huge tree.
+
+        `enters` is given a folder's relative path and its name.
+        """
+        names: list[str] = []
+        links: list[str] = []
+        folders, visited = [""], {root}
+        for folder in folders:
+            self.deadline.left()
+            try:
+                with os.scandir(f"{root}/{folder}") as entries:
+                    for entry in entries:
+                        names.append(path := folder + entry.name)
+                        if len(names) > self.entries_left:
+                            self.entries_left = 1000
+                            return Listing(names, links, complete=False)
+                        if entry.is_file(follow_symlinks=False):
+                            continue
+                        if entry.is_symlink():
+                            links.append(path)
+                            if not follow or (real := self.real(f"{root}/{path}")) in visited:
+                                continue
+                            visited.add(real)
+                        if os.path.isdir(entry) and enters(path, entry.name):
+                            folders.append(f"{path}/")
+            except (OSError, ValueError):
+                continue
+        self.entries_left = max(self.entries_left - len(names), 1000)
+        return Listing(names, links)
+
+
+def _stored_name(folder: str, name: str) -> str:
+    names = list_folder(folder)
+    return name if name in names else next((n for n in names if n.lower() == name.lower()), name)

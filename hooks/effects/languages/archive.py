@@ -1,0 +1,57 @@
+"""tar, zip and unzip."""
+
+from __future__ import annotations
+
+from ..lists import excluding
+from ..model import DELETE, READ, WRITE, Selection
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..invocation import Invocation
+
+
+def analyse(run: Invocation) -> None:
+    command = run.command
+    for program in command.values("exec"):
+        run.start_shell(program, "wrapper", stdin="")
+    if command.name == "tar":
+        archive, members = command.value("--file", "-"), command.own
+        packs = command.has("--create", "--append", "--update")
+    else:
+        archive, members = "".join(command.own[:1]), command.own[1:]
+        packs = command.name == "zip"
+    folder = command.value("--directory", ".")
+    if packs:
+        _pack(run, archive, folder, members)
+    elif command.has("--list", "--test"):
+        run.touch(READ, archive, "content")
+        run.print(run.holes.new(f"$({command.name} ...)"))
+    elif command.has("--to-stdout"):
+        command.readonly = False
+        run.print(run.holes.new(f"$({command.name} ...)", run.read(archive)))
+    else:
+        command.readonly = False
+        run.touch(READ, archive, "content")
+        for effect in run.touch(WRITE, folder, "folder"):
+            run.script.folders.add(effect.real)
+
+
+def _pack(run: Invocation, archive: str, folder: str, members: list[str]) -> None:
+    command, outer = run.command, run.state
+    command.readonly = False
+    left_out = command.values("exclude")
+    if "-x" in command.argv and command.name == "zip":  # it takes all that follows
+        left_out += command.argv[command.argv.index("-x") + 1 :]
+        members = [member for member in members if member not in left_out]
+    within = excluding(Selection(), left_out)
+    if command.has("--exclude-vcs-ignores", "--exclude-from"):
+        within = within.but(prints=lambda path: None)
+    run.state = outer.but(cwd=outer.absolute(folder))
+    content = run.holes.new("an archive", "".join(run.read(member, within) for member in members))
+    for member in members if command.has("--remove-files", "--move") else ():
+        run.touch(DELETE, member, "move", within)
+    run.state = outer
+    if archive == "-":
+        run.print(content)
+    else:
+        run.script.write_file(archive, outer, "replace").write(content, run.script.shell.level)

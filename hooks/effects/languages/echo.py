@@ -1,0 +1,68 @@
+"""echo and printf, whose output is known."""
+
+from __future__ import annotations
+
+from ...shell.holes import is_known
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..invocation import Invocation
+
+
+def analyse(run: Invocation) -> None:
+    args = run.command.argv[1:]
+    text = (
+        _printf(run, args[args[:1] == ["--"] :])
+        if run.command.name == "printf"
+        else _echo(run, args)
+    )
+    run.succeeds = True
+    run.print(text)
+
+
+def _unescaped(run: Invocation, text: str) -> str:
+    if "\\" not in text:
+        return text
+    from ...shell.escapes import unescape
+
+    text, exact = unescape(text)
+    return text if exact else _roughly(run, text)
+
+
+def _roughly(run: Invocation, text: str) -> str:
+    """Shells differ over it, which matters only if it is used and not just shown."""
+    if run.streams.outputs[1] is not run.script.terminal:
+        run.script.doubt(f"shells differ over what this {run.command.name} prints")
+    return text
+
+
+def _echo(run: Invocation, args: list[str]) -> str:
+    flags = ""
+    while args and args[0][:1] == "-" and args[0][1:] and not args[0][1:].strip("neE"):
+        flags, args = flags + args[0], args[1:]
+    text = " ".join(args)
+    if "\\" in text or args[:1] == ["-"]:
+        text = _unescaped(run, text) if flags.rfind("e") > flags.rfind("E") else _roughly(run, text)
+    return text if "n" in flags else f"{text}\n"
+
+
+def _printf(run: Invocation, args: list[str]) -> str:
+    if not args:
+        return ""
+    template, values = args[0], args[1:]
+    if not is_known(template[:1]):
+        run.command.readonly = False  # it could be -v
+    first, *pieces = template.replace("%%", "\\x25").split("%")
+    if any(piece.lstrip("-+ #.*0123456789")[:1] == "n" for piece in pieces):
+        run.command.readonly = False  # %n sets a variable
+    if any(piece[:1] not in ("s", "b") for piece in pieces) or not is_known(template):
+        return run.holes.new("$(printf ...)", "".join(args))
+    text = ""
+    for start in range(0, len(values) or 1, len(pieces) or len(values) or 1):
+        text += _unescaped(run, first)
+        for at, piece in enumerate(pieces, start):
+            value = values[at] if at < len(values) else ""
+            text += (_unescaped(run, value) if piece[0] == "b" else value) + _unescaped(
+                run, piece[1:]
+            )
+    return text

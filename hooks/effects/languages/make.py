@@ -1,0 +1,124 @@
+"""make: the recipes of plain Makefiles. Anything cleverer is unknown, which here is no reason to ask."""
+
+from __future__ import annotations
+
+from ....rules.files import read_text
+from ...shell.holes import is_known
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..invocation import Invocation
+
+_NAMES = ("GNUmakefile", "makefile", "Makefile")
+_DEEPEST = 20
+
+
+def analyse(run: Invocation) -> None:
+    command, script = run.command, run.script
+    run.apply_roles()
+    if script.machine or run.spec.get("dry") or run.state.cwd[:1] != "/":
+        return
+    paths = [
+        script.disk.real(run.state.absolute(name)) for name in command.flags.get("--file", _NAMES)
+    ]
+    text = next(filter(None, (script.made.get(path) or read_text(path) for path in paths)), "")
+    given = dict(word.partition("=")[::2] for word in command.own if "=" in word)
+    if given:
+        command.trusted = False  # a variable can change every recipe
+    makefile = _Makefile(run, text if is_known(text) else "", given)
+    for goal in [word for word in command.own if "=" not in word] or makefile.default_goal():
+        makefile.build(goal)
+
+
+class _Makefile:
+    def __init__(self, run: Invocation, text: str, given: dict[str, str]) -> None:
+        self.run, self.given = run, given
+        self.variables = {
+            "MAKE": "make",
+            "RM": "rm -f",
+            "CURDIR": run.state.cwd,
+            "PWD": run.state.cwd,
+        }
+        self.needs: dict[str, list[str]] = {}
+        self.recipes: dict[str, list[str]] = {}
+        self.steps = 0
+        targets: list[str] = []
+        defining = False
+        for line in text.replace("\r\n", "\n").replace("\\\n", " ").split("\n"):
+            word = line.strip().partition(" ")[0]
+            defining = word == "define" or (defining and word != "endef")
+            if line.startswith("\t"):
+                for target in targets if not defining else ():
+                    self.recipes.setdefault(target, []).append(line[1:])
+            elif not defining and (statement := line.partition("#")[0].strip()):
+                targets = self._statement(statement) or (
+                    targets if word.startswith(("if", "else", "endif")) else []
+                )
+
+    def _statement(self, line: str) -> list[str]:
+        """Returns the targets, if it starts a rule."""
+        name, equals, value = line.partition("=")
+        if equals and ":" not in name.rstrip(":"):
+            variable = name.rstrip(":?+! \t").rpartition(" ")[2]
+            if name.endswith("+"):
+                value = f"{self.variables.get(variable, '')} {value}"
+            if not (name.endswith("?") and variable in self.variables):
+                self.variables[variable] = "$(shell)" if name.endswith("!") else value.strip()
+            return []
+        head, colon, tail = line.partition(":")
+        needs, semicolon, recipe = tail.lstrip(":").partition(";")
+        targets = self.expand(head, "").split() if colon and "=" not in needs else []
+        for target in targets:
+            self.needs.setdefault(target, []).append(needs)
+            self.recipes.setdefault(target, []).extend([recipe] * bool(semicolon))
+        return targets
+
+    def default_goal(self) -> list[str]:
+        named = self.variables.get(".DEFAULT_GOAL")
+        return [named] if named else [t for t in self.needs if t[0] != "." and "%" not in t][:1]
+
+    def build(self, target: str) -> None:
+        run = self.run
+        key = f"make {run.state.cwd} {target}"
+        if target not in self.needs or key in run.script.running:
+            return
+        run.script.running.append(key)
+        for need in self.expand(" ".join(self.needs[target]), target).split():
+            self.build(need)
+        lines = [
+            self.expand(line, target).lstrip("@-+ \t") for line in self.recipes.get(target, ())
+        ]
+        outer, run.script.indirect = run.script.indirect, True
+        for line in ["\n".join(lines)] if ".ONESHELL" in self.needs else lines:
+            run.start_shell(line, "script", indirect=True)
+        run.script.indirect = outer
+
+    def expand(self, text: str, target: str, depth: int = 0) -> str:
+        pieces, at = [], 0
+        while (found := text.find("$", at)) >= 0:
+            end = _closing(text, found + 1)
+            name = text[found + 2 : end] if end > found + 1 else text[end : end + 1]
+            pieces += [text[at:found], "$" if name == "$" else self._value(name, target, depth)]
+            at = end + 1
+        return "".join(pieces) + text[at:]
+
+    def _value(self, name: str, target: str, depth: int) -> str:
+        self.steps += 1
+        value = self.given.get(name, self.variables.get(name))
+        if value is not None and depth < _DEEPEST and self.steps < 10_000:
+            return self.expand(value, target, depth + 1)
+        known = {"@": target, "HOME": self.run.script.home, "shell pwd": self.run.state.cwd}
+        return known.get(name) or self.run.holes.new(f"$({name})", kind="variable")
+
+
+def _closing(text: str, start: int) -> int:
+    """Where the reference that starts after a $ ends."""
+    opener = text[start : start + 1]
+    if opener not in ("(", "{"):
+        return start
+    depth = 0
+    for at in range(start, len(text)):
+        depth += (text[at] == opener) - (text[at] == {"(": ")", "{": "}"}[opener])
+        if not depth:
+            return at
+    return len(text)

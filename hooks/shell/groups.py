@@ -1,0 +1,69 @@
+"""Parentheses inside a word: arrays, extended globs, and zsh's qualifiers and =(...)."""
+
+from __future__ import annotations
+
+from .syntax import ARRAY, PROCESS, TEXT
+from .words import WORD_END, add_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .syntax import Part, Word
+    from .words import WordReader
+
+_HARMLESS_QUALIFIERS = frozenset(".,/@*^-+[]:#0123456789NDLMFOUacmnowxrhdkqtl")
+
+
+def read_group(reader: WordReader, parts: list[Part]) -> bool:
+    """Reads the group at a "(", unless that starts the () of a function."""
+    kind, last, quoted = parts[-1]
+    before = last if kind == TEXT and not quoted else ""
+    if before == "=" and len(parts) == 1:
+        reader.at += 1
+        parts[:] = [(PROCESS, ("<", reader.substitution()), True)]
+        reader.doubts.append("only zsh reads =(...)")
+    elif before.endswith("="):
+        parts.append((ARRAY, _array(reader), True))
+    elif reader.text[reader.at + 1 : reader.at + 20].lstrip(" \t").startswith(")"):
+        return False
+    else:
+        _pattern(reader, parts, before)
+    return True
+
+
+def _array(reader: WordReader) -> tuple[Word, ...]:
+    reader.at += 1
+    reader.descend()
+    words = []
+    while not reader.take(")"):
+        if reader.peek() in (" ", "\t", "\n"):
+            reader.at += 1
+        elif reader.peek() == "#":
+            reader.run_until(frozenset("\n"))
+        elif not reader.take("\\\n"):
+            if not (word := reader.word()):
+                raise reader.fail("an array is never closed")
+            words.append(word)
+    reader.depth -= 1
+    return tuple(words)
+
+
+def _pattern(reader: WordReader, parts: list[Part], before: str) -> None:
+    """Puts a glob that matches at least as much in place of the group."""
+    reader.at += 1
+    inside = reader.run_until(frozenset("()$`'\"\\\n;&<> "))
+    if not reader.take(")"):
+        raise reader.fail('a "(" is out of place')
+    reader.doubts.append("bash and zsh read (...) in a pattern differently")
+    operator = before[-1:] if before[-1:] in ("?", "*", "+", "@", "!") else ""
+    ends_word = reader.peek() in WORD_END or not reader.peek()
+    if operator in ("", "*") and "|" not in inside and ends_word:
+        if not _HARMLESS_QUALIFIERS.issuperset(inside) or inside.startswith("+"):
+            raise reader.fail(f'"({inside})" is out of place, or a glob qualifier that runs code')
+        if "D" in inside and before.endswith("*"):
+            parts[-1] = (TEXT, f"{before[:-1]}{{*,.*}}", False)
+        return
+    if operator:
+        parts[-1] = (TEXT, before[:-1], False)
+    exact = operator in ("", "@") and "," not in inside
+    choices = f"{{{inside.replace('|', ',')}}}" if "|" in inside else inside
+    add_text(parts, choices if exact else "*", False)

@@ -1,0 +1,84 @@
+"""Values that cannot be known without running something.
+
+Such a value is one private-use character, a hole, inside an otherwise ordinary string. It is
+joined, quoted, piped and saved like any text, so what we do know of it (that it came from a
+download, say) follows it with no further book-keeping.
+"""
+
+from __future__ import annotations
+
+from ..limits import LimitError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_FIRST = 0xF0000
+FIRST_HOLE = chr(_FIRST)
+
+
+def is_known(text: str) -> bool:
+    return text.isascii() or max(text) < FIRST_HOLE
+
+
+def known_start(text: str) -> str:
+    """The text before the first hole."""
+    return next((text[:at] for at, char in enumerate(text) if char >= FIRST_HOLE), text)
+
+
+class Hole:
+    kind = "text"  # or "number", or "output" for what a program prints of its own accord
+    choices: tuple[str, ...] = ()  # if any, it is one of these
+    paths: Any = None  # if set, a Selection: it is a list of some of those paths
+    file = ""  # if set, it is the whole content of this file
+    stream: Any = None  # if set, it names a pipe: the text to be read, or the Sink to write to
+
+    def __init__(self, label: str, sources: tuple[Any, ...]) -> None:
+        self.label = label
+        self.sources = sources  # the effects that it may carry something of
+
+
+class Holes:
+    def __init__(self) -> None:
+        self._all: dict[str, Hole] = {}
+
+    def new(
+        self, label: str, made_from: str = "", sources: tuple[Any, ...] = (), **known: Any
+    ) -> str:
+        if _FIRST + len(self._all) > 0x10FFFF:
+            raise LimitError("it has more than the limit of 131,072 values that cannot be known")
+        char = chr(_FIRST + len(self._all))
+        self._all[char] = hole = Hole(label, (*sources, *self.sources(made_from)))
+        hole.__dict__.update(known)
+        return char
+
+    def inside(self, text: str) -> list[Hole]:
+        if text.isascii():
+            return []
+        return [self._all[char] for char in dict.fromkeys(text) if char in self._all]
+
+    def whole(self, text: str) -> Hole | None:
+        """The hole, if the text is one and nothing more, line ends apart."""
+        return self._all.get(text.strip("\n\0"))
+
+    def sources(self, text: str) -> list[Any]:
+        found = [source for hole in self.inside(text) for source in hole.sources]
+        return list(dict.fromkeys(found)) if found else found
+
+    def only_numbers(self, text: str) -> bool:
+        return all(hole.kind == "number" for hole in self.inside(text))
+
+    def show(self, text: str) -> str:
+        """For people: each hole as the words that it came from."""
+        if text.isascii():
+            return text
+        return "".join(self._all[char].label if char in self._all else char for char in text)
+
+    def spell_out(self, text: str) -> list[str]:
+        """Every value that the text may have, as far as its holes are a choice of known ones."""
+        found = [text]
+        for char in dict.fromkeys(text) if not text.isascii() else ():
+            choices = self._all[char].choices if char in self._all else ()
+            if choices and (len(found) == 1 or len(found) * len(choices) <= 1000):
+                found = [one.replace(char, choice) for one in found for choice in choices]
+        return found

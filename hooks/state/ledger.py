@@ -1,0 +1,212 @@
+"""The budget ledger, in SQLite. It holds amounts and checksums, never a command or a file's name."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+
+from ...rules.cache import checksum
+from ...rules.files import open_to_append
+from .audit import SESSION_DAYS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...rules.model import Fields
+    from ..call import Call
+    from ..facts import Facts
+
+FORMAT = 1
+_WAIT = 3  # seconds, for another process's transaction
+_SCHEMA = (
+    "CREATE TABLE spend (budget, scope, call, item, amount, at, expires, project, session)",
+    "CREATE INDEX spend_by_time ON spend (budget, scope, at, amount)",
+    "CREATE INDEX spend_by_item ON spend (budget, scope, item)",
+    "CREATE INDEX spend_by_call ON spend (call)",
+    "CREATE TABLE transcripts (path PRIMARY KEY, offset, prompt, at) WITHOUT ROWID",
+    "CREATE TABLE messages (id PRIMARY KEY, tokens, at) WITHOUT ROWID",
+    """CREATE TABLE usage (session, agent, prompt, project, at, tokens,
+        PRIMARY KEY (session, agent, prompt, project, at)) WITHOUT ROWID""",
+    "CREATE INDEX usage_by_time ON usage (at)",
+    f"PRAGMA user_version = {FORMAT}",
+)
+_ROWS = "FROM spend WHERE budget = ? AND scope = ? AND at >= ?"
+
+
+class Ledger:
+    """`with` is one transaction, which a `dry` ledger rolls back."""
+
+    keeps_open = False
+
+    def __init__(self, path: str, dry: bool = False) -> None:
+        self.dry = dry
+        if path and not os.path.exists(path):
+            if dry:
+                path = ":memory:"
+            else:
+                os.close(open_to_append(path))  # private, as SQLite would not make it
+        self.db = sqlite3.connect(path, timeout=_WAIT, isolation_level=None)
+
+    def __enter__(self) -> Ledger:
+        try:
+            # Safe if we are killed. Only a power cut could tear it, and syncing would double a call's time.
+            self.db.execute("PRAGMA synchronous = OFF")
+            self.db.execute("BEGIN IMMEDIATE")
+            version = self.db.execute("PRAGMA user_version").fetchone()[0]
+            if version > FORMAT:
+                raise sqlite3.DatabaseError("a newer permhooks wrote it")
+            for statement in _SCHEMA if not version else ():
+                self.db.execute(statement)
+        except BaseException:
+            self.db.close()
+            raise
+        return self
+
+    def __exit__(self, failed: object, *_: object) -> None:
+        try:
+            if self.db.in_transaction:
+                self.db.execute("ROLLBACK" if failed or self.dry else "COMMIT")
+        finally:
+            if not self.keeps_open:
+                self.db.close()
+
+    def _one(self, query: str, *values: object) -> int:
+        row = self.db.execute(query, values).fetchone()
+        return (row[0] or 0) if row else 0
+
+    def used(self, account: Fields) -> int:
+        if account["count"] != "tokens":
+            return self._one(f"SELECT sum(amount) {_ROWS}", *_key(account))
+        # Here a row in `spend` is a renewal: the count at which the budget started again.
+        renewal = self.db.execute(
+            f"SELECT at, amount {_ROWS} ORDER BY at DESC, rowid DESC", _key(account)
+        ).fetchone()
+        if renewal and account["seconds"]:
+            return self._tokens(account, renewal[0] // 60 * 60) - int(renewal[1])
+        return self._tokens(account, account["since"]) - int(renewal[1] if renewal else 0)
+
+    def _tokens(self, account: Fields, since: float) -> int:
+        scope = {
+            name: value for name, value in account["scope"].items() if value or name != "prompt"
+        }
+        terms = "".join(f" AND {name} = ?" for name in scope)
+        return self._one(
+            f"SELECT sum(tokens) FROM usage WHERE at >= ?{terms}", since // 60 * 60, *scope.values()
+        )
+
+    def standing(self, charge: Fields, call: Call) -> tuple[int, int]:
+        """How much is used, and how much more this call wants."""
+        if charge["count"] == "repeats":
+            used = self._one(
+                f"SELECT sum(amount) {_ROWS} AND item = ?", *_key(charge), charge["items"][0][0]
+            )
+        else:
+            used = self.used(charge)
+        return used, sum(amount for _, amount in self._new_items(charge, call))
+
+    def _new_items(self, charge: Fields, call: Call) -> list[tuple[str, int]]:
+        seen = "SELECT 1 FROM spend INDEXED BY spend_by_call WHERE call = ? AND budget = ?"
+        if call.id and self._one(seen, _call_key(call), charge["budget"]):
+            return []
+        counted = "SELECT 1 FROM spend INDEXED BY spend_by_item WHERE budget = ? AND scope = ? AND at >= ? AND item = ?"
+        files = charge["count"] == "files"
+        return [
+            (item, n)
+            for item, n in charge["items"]
+            if not (files and self._one(counted, *_key(charge), item))
+        ]
+
+    def frees_at(self, charge: Fields, excess: int) -> float:
+        """When that much will have left a sliding span; 0 if it never will."""
+        if charge["count"] == "tokens" and charge["seconds"]:
+            terms = "".join(f" AND {name} = ?" for name in charge["scope"])
+            query = f"SELECT at + 60, tokens FROM usage WHERE at >= ?{terms} ORDER BY at"
+            rows = self.db.execute(query, (charge["since"] // 60 * 60, *charge["scope"].values()))
+        else:
+            rows = self.db.execute(f"SELECT at, amount {_ROWS} ORDER BY at", _key(charge))
+        for at, amount in rows if charge["seconds"] else ():
+            if (excess := excess - amount) <= 0:
+                return float(at + charge["seconds"])
+        return 0
+
+    def spend(self, charges: list[Fields], call: Call, facts: Facts) -> None:
+        for charge in charges:
+            if charge["count"] == "repeats":
+                self.db.execute(
+                    f"DELETE {_ROWS} AND item != ?", (*_key(charge), charge["items"][0][0])
+                )
+            if charge["count"] != "tokens":
+                items = [item for item in self._new_items(charge, call) if item[1]]
+                self._insert(charge, call, facts, items)
+        if _call_key(call).endswith("00"):  # now and then
+            self.db.execute("DELETE FROM spend WHERE expires < ?", (facts.now,))
+            for table in ("transcripts", "messages", "usage"):
+                self.db.execute(
+                    f"DELETE FROM {table} WHERE at < ?", (facts.now - SESSION_DAYS * 86400,)
+                )
+
+    def _insert(
+        self, charge: Fields, call: Call, facts: Facts, items: list[tuple[str, int]]
+    ) -> None:
+        now = facts.now
+        kept = charge["seconds"] or (2 if charge["until"] else SESSION_DAYS) * 86400
+        rows = [
+            (
+                *_key(charge)[:2],
+                _call_key(call),
+                item,
+                amount,
+                now,
+                now + kept,
+                facts.project.root,
+                call.session,
+            )
+            for item, amount in items
+        ]
+        self.db.executemany("INSERT INTO spend VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+    def approve(self, charges: list[Fields], call: Call, facts: Facts) -> None:
+        for charge in charges:
+            if charge.get("renews"):
+                self.renew(charge, call, facts)
+        self.spend(charges, call, facts)
+
+    def renew(self, account: Fields, call: Call, facts: Facts) -> None:
+        """Grants the limit once more. Files that were counted stay free to touch."""
+        if account["count"] != "tokens":
+            self.db.execute(
+                "UPDATE spend SET amount = 0 WHERE budget = ? AND scope = ? AND amount",
+                _key(account)[:2],
+            )
+            return
+        since = facts.now if account["seconds"] else account["since"]
+        self._insert(account, call, facts, [("", self._tokens(account, since))])
+
+    def clear(self, budget: str, project: str, session: str | None) -> None:
+        """Forgets what one project, or one session in it, has spent of a budget."""
+        query = "DELETE FROM spend WHERE budget = ? AND (project = ? OR scope = '') AND (? IS NULL OR session = ?)"
+        self.db.execute(query, (budget, project, session, session))
+
+    def scopes(self, account: Fields) -> list[Fields]:
+        """The account for each agent or prompt that has spent in its session, latest first."""
+        session = account["scope"].get("session")
+        if session is None or len(account["scope"]) == 1:
+            return [account]
+        name = next(name for name in account["scope"] if name != "session")
+        if account["count"] == "tokens":
+            rows = self.db.execute(
+                f"SELECT {name} FROM usage WHERE session = ? GROUP BY 1 ORDER BY max(at) DESC",
+                (session,),
+            )
+        else:
+            query = "SELECT scope FROM spend WHERE budget = ? AND session = ? GROUP BY 1 ORDER BY max(at) DESC"
+            rows = self.db.execute(query, (account["budget"], session))
+        values = [row[0].rpartition("\n")[2] for row in rows] or [""]
+        return [account | {"scope": {"session": session, name: value}} for value in values]
+
+
+def _key(account: Fields) -> tuple[str, str, float]:
+    return account["budget"], "\n".join(account["scope"].values()), account["since"]
+
+
+def _call_key(call: Call) -> str:
+    return checksum(f"{call.session} {call.id or os.urandom(8).hex()} {call.tool}")
