@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
+PROBE = "permhooks-probe"  # the tool_use_id of a trial call, which spends and logs nothing
+ANSWERED = 77  # tells the launcher that we ran to the end, which a broken install cannot by chance
+
 
 class BadPayload(ValueError):
     """The message completes "permhooks cannot read this call: "."""
@@ -16,6 +19,8 @@ class BadPayload(ValueError):
 
 class Call:
     """Made from a hook's payload, of which only `tool_name` and `tool_input` are required."""
+
+    transcript_end: int | None = None  # in a replay: how much of the transcript was there by then
 
     def __init__(self, payload: Mapping[str, Any]) -> None:
         if not isinstance(payload, dict):
@@ -25,6 +30,7 @@ class Call:
             raise BadPayload('"tool_name" is missing, or is not text')
         if not isinstance(tool_input, dict):
             raise BadPayload('"tool_input" is missing, or is not an object')
+        self.payload = payload
         self.tool: str = tool
         self.input: dict[str, Any] = tool_input
         self.event = _text(payload, "hook_event_name") or "PreToolUse"

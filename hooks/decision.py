@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from ..rules.model import ALLOW, ASK, BUILT_IN, DENY, NATIVE
+from ..rules.model import ALLOW, ASK, BUILT_IN, DENY, NATIVE, PASS
 from .effects.model import HOST, RUN, SECRET, TOOL, UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..rules.model import Rule
+    from .call import Call
     from .effects.analysis import Analysis
     from .effects.model import Effect
 
@@ -30,6 +31,8 @@ _LONGEST = 200
 class Finding:
     """One cause of an answer: a rule that matched, or something that kept us from judging."""
 
+    effect: Effect | None = None
+
     def __init__(
         self, verdict: str, what: str, advice: str, rule: Rule | None = None, id: str = ""
     ) -> None:
@@ -45,10 +48,12 @@ class Finding:
 class Decision:
     """`verdict` is "allow", "ask", "deny" or "pass"; `reason` is written for the model."""
 
+    call: Call | None = None
+
     def __init__(
         self, verdict: str, findings: list[Finding], analysis: Analysis | None = None
     ) -> None:
-        self.verdict, self._analysis = verdict, analysis
+        self.verdict, self.analysis = verdict, analysis
         self.findings = sorted(findings, key=lambda finding: finding.verdict != verdict)
         self.notices: list[str] = []  # for the user, and not for the model
         self.remarks: list[str] = []  # added to the reason
@@ -61,7 +66,7 @@ class Decision:
     @property
     def effects(self) -> list[str]:
         """What the call would do, in words."""
-        analysis = self._analysis
+        analysis = self.analysis
         if not analysis:
             return []
         told = (e for e in analysis.effects if e.how != "peek" and (e.kind != SECRET or e.reaches))
@@ -89,6 +94,19 @@ class Decision:
             else "permhooks needs the user's approval."
         )
         return printable(" ".join([opening, *map(str, deciding[:_MOST_FINDINGS]), *self.remarks]))
+
+    def as_hook_output(self) -> dict[str, object]:
+        """As a PreToolUse hook answers. It is empty if there is nothing to say."""
+        answer: dict[str, object] = {}
+        if self.verdict != PASS:
+            answer["hookSpecificOutput"] = {
+                "hookEventName": "PreToolUse",
+                "permissionDecision": self.verdict,
+                "permissionDecisionReason": self.reason,
+            }
+        if self.notices:
+            answer["systemMessage"] = "\n".join(map(printable, self.notices))
+        return answer
 
     def __repr__(self) -> str:
         return f"<Decision {self.verdict}: {self.reason}>"

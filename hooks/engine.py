@@ -80,6 +80,7 @@ def _finding(rule: Rule, matcher: Matcher) -> Finding | None:
         # We do not know what such a program does with a path, nor what lies on another machine.
         verdict = ASK if hit.how == "named" or hit.remote else rule.verdict
         found = Finding(verdict, describe(hit, matcher.analysis), advice_of(rule), rule)
+        found.effect = hit
         if verdict == rule.verdict:
             break
     if found and rule.check == TIME_WINDOW:
@@ -169,9 +170,12 @@ def _settle(
     grants = memory.grants([rule for rule in rules if rule.layer not in (SYSTEM, NATIVE)], facts)
     excused = {
         *grants,
-        *(r for r in rules if r.remember and memory.has_noted(call, "approved", r.key)),
+        *(r for r in rules if r.verdict == ASK and memory.has_noted(call, "approved", r.key)),
     }
     used = [finding for finding in findings if finding.rule in excused]
+    unmatched = [f for f in findings if f.id == "unmatched" and f.verdict == ASK]
+    if unmatched and memory.has_noted(call, "approved", call.fingerprint()):
+        used += unmatched
     findings[:] = [finding for finding in findings if finding not in used]
     charges: list[Fields] = []
     if budgets and _verdict(call, analysis, findings) != DENY:

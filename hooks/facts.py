@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..rules.files import read_text
 from ..rules.locations import Locations
-from .disk import Disk
+from .disk import WALK_ENTRIES, Disk
 from .limits import Deadline
 from .project import Project, git_folders, work_tree
 
@@ -29,6 +29,12 @@ class Facts:
         self.rule_files: list[str] = []  # that a program handed in
         self.made_in_session: Callable[[str], bool] = lambda path: False
         self._git: Git | None = None
+
+    def move_to(self, now: float) -> None:
+        """For another call, keeping what has been looked up on the disk and in git."""
+        self.now = now
+        self.deadline.restart()
+        self.disk.entries_left = WALK_ENTRIES
 
     @property
     def git(self) -> Git:

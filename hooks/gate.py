@@ -23,7 +23,7 @@ def judge(
     try:
         policy, catalog = policies.load(facts)
         decision = decide(call, policy, catalog, facts, memory, check)
-        decision.notices += [notice for notice in _notices(policy) if memory.is_news(notice)]
+        decision.notices += [notice for notice in notices(policy) if memory.is_news(notice)]
     except Exception as error:
         decision = failure(error, call.mode)
     decision.notices += memory.record(call, decision, facts, check)
@@ -45,11 +45,11 @@ def failure(error: Exception, mode: str = "") -> Decision:
     return Decision(DENY if mode in LOSE_ASKS else ASK, [finding])
 
 
-def _notices(policy: Policy) -> list[str]:
-    notices = [f"permhooks: {warning}" for warning in policy.warnings]
+def notices(policy: Policy) -> list[str]:
+    found = [f"permhooks: {warning}" for warning in policy.warnings]
     if policy.untrusted:
-        notices.append(
+        found.append(
             f"permhooks: this project is not trusted, so it can only tighten. Ignored: {'; '.join(policy.untrusted)}. "
             "Read those files, then run `permhooks trust`."
         )
-    return notices
+    return found

@@ -25,6 +25,9 @@ class OutOfTime(LimitError):
 
 class Deadline:
     def __init__(self) -> None:
+        self.restart()
+
+    def restart(self) -> None:
         self.end = time.monotonic() + SECONDS
 
     def left(self) -> float:

@@ -8,9 +8,8 @@ import signal
 import sys
 import time
 
-from ..rules.model import BUDGET_LIMIT, COMMAND_BLACKLIST, PASS, PATH_GUARD, TIME_WINDOW
-from .call import BadPayload, Call
-from .decision import printable
+from ..rules.model import BUDGET_LIMIT, COMMAND_BLACKLIST, PATH_GUARD, TIME_WINDOW
+from .call import ANSWERED, PROBE, BadPayload, Call
 from .engine import LOSE_ASKS
 from .facts import Facts
 from .gate import failure, judge
@@ -25,11 +24,9 @@ if TYPE_CHECKING:
     from .decision import Decision
 
 _AFTERWARDS = ("PostToolUse", "PostToolUseFailure")
-PROBE = "permhooks-probe"  # the tool_use_id of a trial call, which spends and logs nothing
 
 
-def main(check: str = "") -> NoReturn:
-    """The launcher takes any other exit status than 0 for a crash."""
+def main(check: str = "", status: int = 0) -> NoReturn:
     signal.signal(signal.SIGALRM, _out_of_time)
     signal.setitimer(signal.ITIMER_REAL, SECONDS, 1)
     os.environ.pop("PYTHONTZPATH", None)
@@ -44,10 +41,10 @@ def main(check: str = "") -> NoReturn:
             else failure(error, call.mode if call else "")
         )
     signal.setitimer(signal.ITIMER_REAL, 0)
-    if decision and (answer := _answer(decision)):
+    if decision and (answer := decision.as_hook_output()):
         sys.stdout.write(json.dumps(answer) + "\n")
         sys.stdout.flush()
-    os._exit(0)  # tearing the interpreter down would take a tenth of the whole run
+    os._exit(status)  # tearing the interpreter down would take a tenth of the whole run
 
 
 def _out_of_time(*_: object) -> NoReturn:
@@ -79,17 +76,8 @@ def _handle(call: Call, check: str) -> Decision | None:
     return None
 
 
-def _answer(decision: Decision) -> dict[str, object]:
-    answer: dict[str, object] = {}
-    if decision.verdict != PASS:
-        answer["hookSpecificOutput"] = {
-            "hookEventName": "PreToolUse",
-            "permissionDecision": decision.verdict,
-            "permissionDecisionReason": decision.reason,
-        }
-    if decision.notices:
-        answer["systemMessage"] = "\n".join(map(printable, decision.notices))
-    return answer
+def launched() -> NoReturn:
+    main(status=ANSWERED)
 
 
 def path_guard() -> NoReturn:

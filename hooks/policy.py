@@ -25,28 +25,31 @@ _SHIPPED = (
 
 
 class Policies:
-    """Loads policies. `handed` are rule files that take the place of the project's own."""
+    """Loads policies. `handed` take the place of the project's rule files; `extra` add to them."""
 
     def __init__(
-        self, handed: list[Source] | None = None, trusted: bool = False, store: bool = True
+        self,
+        handed: list[Source] | None = None,
+        extra: list[Source] | None = None,
+        trusted: bool = False,
+        store: bool = True,
     ) -> None:
-        self.handed, self.trusted, self.store = handed, trusted, store
+        self.handed, self.extra, self.trusted, self.store = handed, extra or [], trusted, store
         self.version = signature(*_SHIPPED)
         self._last: tuple[object, Policy, Catalog] | None = None
 
     def load(self, facts: Facts) -> tuple[Policy, Catalog]:
         """Also tells `facts` which further folders belong to the project."""
         project, locations = facts.project, facts.locations
-        sources = gather(locations, project.root, project.start, own=self.handed is None) + (
-            self.handed or []
-        )
+        given = (self.handed or []) + self.extra
+        sources = gather(locations, project.root, project.start, own=self.handed is None) + given
         trusted = self.trusted or (
             any(source[0] == PROJECT for source in sources) and is_trusted(facts)
         )
         key, last = (self.version, sources, trusted), self._last
         if last is None or last[0] != key:
             folder = locations.cache if self.store else ""
-            name = f"{project.start} {[source[1] for source in self.handed or ()]}"
+            name = f"{project.start} {[source[1] for source in given]}"
             fields, shipped = cached(
                 folder, name, key, lambda: self._compile(folder, sources, trusted)
             )

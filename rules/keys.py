@@ -80,6 +80,12 @@ RULE = SELECTOR | {
     "examples": Key("texts", "Calls that the rule must match."),
     "counterexamples": Key("texts", "Calls that the rule must not match."),
 }
+ONLY_IN = {
+    "regex": ("deny", "ask"),
+    "limit": ("deny", "ask"),
+    "remember": ("ask",),
+    "lift": ("allow",),
+}
 TEST = {
     "call": Key("text", "A shell command, or Tool(argument)."),
     "expect": Key("text", "The right answer.", ("allow", "ask", "deny", "pass")),

@@ -13,7 +13,7 @@ from . import keys
 from .cache import checksum
 from .lines import Lines
 from .mistakes import Mistake, nearest
-from .model import ALLOW, ASK, BUDGET_LIMIT, COMMAND_BLACKLIST, DENY, PATH_GUARD, TIME_WINDOW
+from .model import ALLOW, BUDGET_LIMIT, COMMAND_BLACKLIST, PATH_GUARD, TIME_WINDOW
 from .programs import compile_programs
 from .selectors import compile_selectors, misspelt_tool
 from .windows import check_timezone, parse_duration
@@ -94,6 +94,7 @@ class _Loader:
             "line": line,
             "key": self.key(verdict, written),
             "summary": _summary(written),
+            "samples": _samples(table) if verdict == ALLOW else (),
             "timezone": zone,
             "selectors": selectors,
             "exceptions": _exceptions(table, zone, verdict),
@@ -146,8 +147,7 @@ def check_tools(tools: Fields) -> dict[str, dict[str, str]]:
 
 
 def _check_combination(verdict: str, table: Fields) -> None:
-    only_in = {"regex": (DENY, ASK), "limit": (DENY, ASK), "remember": (ASK,), "lift": (ALLOW,)}
-    for key, verdicts in only_in.items():
+    for key, verdicts in keys.ONLY_IN.items():
         if key in table and verdict not in verdicts:
             raise Mistake(f'"{key}" works only in {" and ".join(verdicts)} rules', key)
     for key in ("count", "per"):
@@ -195,6 +195,19 @@ def check_of(rule: Fields) -> str:
     if any(one.get("subject") == "path" for one in rule["selectors"] + rule["exceptions"]):
         return PATH_GUARD
     return COMMAND_BLACKLIST
+
+
+def _samples(table: Fields) -> tuple[tuple[str, ...], ...]:
+    """For each thing that an allow rule names, the plainest calls that it would approve."""
+    if "command" in table:
+        return tuple((text.removesuffix(" *"),) for text in table["command"] if text != "*")
+    access = table.get("access", ("read", "write"))
+    shapes = {"read": "Read({})", "write": "Write({})", "delete": "rm {}"}
+    paths = [re.sub(r"\*+", "x", path) for path in table.get("path", ())]
+    found = [tuple(shapes[kind].format(path) for kind in access) for path in paths]
+    found += [(f"WebFetch(https://{host.replace('*', 'x')})",) for host in table.get("host", ())]
+    tools = [tool.replace("*", "x") for tool in table.get("tool", ()) if tool.startswith("mcp__")]
+    return tuple(found or [(f"{tool}({{}})",) for tool in tools])
 
 
 def _summary(table: Fields, prefix: str = "") -> str:

@@ -68,6 +68,7 @@ class Rule:
     reason = ""
     examples: tuple[str, ...] = ()
     counterexamples: tuple[str, ...] = ()
+    samples: tuple[tuple[str, ...], ...] = ()
     lift: tuple[str, ...] = ()
     lifted_by: tuple[int, ...] = ()
     limit: int | None = None

@@ -6,7 +6,7 @@ import os
 
 from .files import list_folder, read_bytes
 from .locations import MANAGED_SETTINGS, PROJECT_RULES, SETTINGS_NAMES, Locations
-from .model import PROJECT, SYSTEM, USER
+from .model import HANDED, PROJECT, SYSTEM, USER
 
 # Layer, path, the content (or why it cannot be read), and for a settings file the folder that
 # its relative paths start from.
@@ -32,6 +32,11 @@ def read_source(layer: str, path: str, origin: str = "") -> Source:
         return layer, path, read_bytes(path, RULE_FILE_LIMIT), origin
     except OSError as error:
         return layer, path, f"cannot be read: {error.strerror}", origin
+
+
+def handed_in(path: str) -> list[Source]:
+    """A rule file, or a folder of them, that a program or a command line names."""
+    return rule_folder(HANDED, path) if os.path.isdir(path) else [read_source(HANDED, path)]
 
 
 def settings_files(locations: Locations, root: str, start: str) -> list[tuple[str, str, str]]:

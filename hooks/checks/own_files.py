@@ -8,6 +8,7 @@ import os
 from ...rules.files import is_within, read_text
 from ...rules.locations import MANAGED_SETTINGS, PACKAGE, PROJECT_RULES, SETTINGS_NAMES
 from ..effects.model import DELETE
+from .settings_shape import wrongly_typed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -116,15 +117,6 @@ def _keeps_guard(effect: Effect, path: str) -> bool:
 def _is_harmless(before: Any, after: Any) -> bool:
     if not isinstance(before, dict) or not isinstance(after, dict):
         return False
-    # The client drops the whole file, hooks and all, over one setting of the wrong type.
-    kinds = {
-        "model": str,
-        "outputStyle": str,
-        "language": str,
-        "cleanupPeriodDays": int,
-        "statusLine": dict,
-        "includeCoAuthoredBy": bool,
-    }
-    kinds |= {key: type(value) for key, value in before.items()}
-    retyped = any(type(value) is not kinds.get(key, type(value)) for key, value in after.items())
-    return not retyped and all(before.get(key) == after.get(key) for key in _GUARDED_SETTINGS)
+    retyped = any(type(after[key]) is not type(before[key]) for key in after.keys() & before.keys())
+    valid = not retyped and not wrongly_typed(after)
+    return valid and all(before.get(key) == after.get(key) for key in _GUARDED_SETTINGS)

@@ -30,6 +30,7 @@ class Analysis:
         self.machine = ""  # "remote", or "throwaway" for a container that is removed afterwards
         self.mounts: dict[str, str] = {}  # that container's folders which are really ours
         self.made: dict[str, str] = {}  # files that the call writes, by real path, and their text
+        self.opened: dict[str, Effect] = {}  # those that a redirect has just cut to nothing
         self.folders: set[str] = set()  # and folders that it makes
         self.globbed = False
         self._doubts: set[tuple[str, str, bool]] = set()
@@ -93,6 +94,8 @@ class Analysis:
         """Reads a file, and returns text that stands for its content."""
         effect = self.touch(READ, path, "content", within)
         written = self.made.get(effect.real) if not effect.remote else None
+        if written == "" and (opened := self.opened.get(effect.real)):
+            opened.how = "empty"  # as in `sort f > f`, or `git show HEAD:f > f`
         if written is None:
             return self.holes.new(
                 f"<{self.holes.show(effect.target)}", sources=(effect,), file=path

@@ -42,10 +42,8 @@ def resolve_code(script: Script, text: str) -> tuple[str, bool]:
     if hole.choices and all(map(is_known, hole.choices)):
         script.doubt("which code runs cannot be known")
         return "\n".join(hole.choices), False
-    if (
-        hole.kind == "output"
-        or (any(source.kind == READ for source in hole.sources)
-        and _is_settings(hole.sources))
+    if hole.kind == "output" or (
+        any(source.kind == READ for source in hole.sources) and _is_settings(hole.sources)
     ):
         script.rigged = True  # as with eval "$(pyenv init -)"
         script.doubt(f"it runs what {hole.label} prints")

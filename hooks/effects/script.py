@@ -141,6 +141,8 @@ class Script(Analysis):
         for effect in effects:
             if how != "append":
                 self.made.pop(effect.real, None)
+            if how == "replace":
+                self.opened[effect.real] = effect
             self.store(effect, "")
 
         def keep(text: str) -> None:

@@ -36,6 +36,12 @@ def parse(line: bytes) -> Fields | None:
     return entry if whole and isinstance(entry.get("rules"), list) else None
 
 
+def oldest_first(state: str, since: str = "", containing: bytes = b"") -> Iterator[Fields]:
+    for path in log_files(state, since):
+        with open(path, "rb") as file:
+            yield from filter(None, (parse(line) for line in file if containing in line))
+
+
 def newest_first(state: str, since: str = "", containing: bytes = b"") -> Iterator[Fields]:
     """Reads from the end, so that the latest entries cost the same however long the log is."""
     for path in reversed(log_files(state, since)):

@@ -186,6 +186,11 @@ class Ledger:
         query = "DELETE FROM spend WHERE budget = ? AND (project = ? OR scope = '') AND (? IS NULL OR session = ?)"
         self.db.execute(query, (budget, project, session, session))
 
+    def sessions(self, project: str) -> list[str]:
+        """Those whose tokens have been counted."""
+        rows = self.db.execute("SELECT DISTINCT session FROM usage WHERE project = ?", (project,))
+        return [session for (session,) in rows]
+
     def scopes(self, account: Fields) -> list[Fields]:
         """The account for each agent or prompt that has spent in its session, latest first."""
         session = account["scope"].get("session")
@@ -209,4 +214,4 @@ def _key(account: Fields) -> tuple[str, str, float]:
 
 
 def _call_key(call: Call) -> str:
-    return checksum(f"{call.session} {call.id or os.urandom(8).hex()} {call.tool}")
+    return checksum(f"{call.session} {call.id or os.urandom(8).hex()} {call.fingerprint()}")

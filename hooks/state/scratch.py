@@ -21,11 +21,11 @@ class ScratchMemory(Memory):
         self._noted: set[tuple[str, str, str]] = set()
         self._pending: tuple[Call, list[Fields], list[str]] | None = None
 
-    def close(self) -> None:
-        self._ledger.db.close()
+    def __enter__(self) -> ScratchMemory:
+        return self
 
-    def forget_sessions(self) -> None:
-        self._noted.clear()
+    def __exit__(self, *_: object) -> None:
+        self._ledger.db.close()
 
     def ledger(self) -> Ledger:
         return self._ledger

@@ -21,6 +21,8 @@ _RESERVE = 2  # seconds of the call's time that are left for deciding
 
 def count_tokens(ledger: Ledger, call: Call, facts: Facts) -> bool:
     """Returns False if there was too much for one call. The next one goes on from there."""
+    if call.transcript_end is not None:
+        return _read_on(ledger, call.transcript, call.agent_id, call, facts)
     return all(
         _read_on(ledger, path, agent, call, facts) for path, agent in _transcripts(call.transcript)
     )
@@ -47,14 +49,14 @@ def _read_on(ledger: Ledger, path: str, agent: str, call: Call, facts: Facts) ->
     offset, prompt = ledger.db.execute(
         "SELECT offset, prompt FROM transcripts WHERE path = ?", (key,)
     ).fetchone() or (0, "")
-    size, finished = os.path.getsize(path), True
+    size, finished = call.transcript_end or os.path.getsize(path), True
     if size == offset:
         return True
     with open(path, "rb") as file:
         offset = file.seek(offset if offset < size else 0)  # a shorter file has been written anew
         for line in file:
             finished = facts.deadline.left() > _RESERVE
-            if not finished or not line.endswith(b"\n"):
+            if not finished or not line.endswith(b"\n") or offset >= size:
                 break
             offset += len(line)
             if (at := line.find(_PROMPT)) >= 0:

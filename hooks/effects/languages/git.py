@@ -243,10 +243,9 @@ def _shown(run: Invocation, verb: str) -> str | None:
             command.dashes is None and (script.exists(run.state.absolute(word)) or word[:1] in "./")
         )
         if is_path and word[:1] != ":" and "*" not in word:
-            loose = (
-                command.has("--no-index")
-                or (verb == "diff"
-                and not script.facts.project.contains(script.disk.real(run.state.absolute(word))))
+            loose = command.has("--no-index") or (
+                verb == "diff"
+                and not script.facts.project.contains(script.disk.real(run.state.absolute(word)))
             )
             texts += [run.read(word, Selection() if loose else _TRACKED)] if patch else []
             run.touch(READ, word, "peek" if patch or not loose else "content")

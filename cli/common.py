@@ -1,0 +1,84 @@
+"""What the subcommands share: the project here, reading times, and failing with a message."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import TYPE_CHECKING
+
+import click
+
+from ..hooks.decision import printable
+from ..hooks.facts import Facts
+from ..hooks.policy import Policies
+
+if TYPE_CHECKING:
+    from ..hooks.effects.catalog import Catalog
+    from ..rules.model import Policy, Rule
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+
+
+class Failure(click.ClickException):
+    """Exit status 2 is for a mistake in the usage or the rules."""
+
+    def __init__(self, message: str, status: int = 2) -> None:
+        super().__init__("\n".join(map(printable, message.split("\n"))))
+        vars(self).update(exit_code=status)
+
+
+def facts_here(now: float | None = None) -> Facts:
+    try:
+        folder = os.getcwd()
+    except FileNotFoundError:
+        raise Failure("the current folder no longer exists", 1) from None
+    return Facts(folder, os.environ, time.time() if now is None else now)
+
+
+def load_rules(facts: Facts) -> tuple[Policy, Catalog]:
+    """Fails on a broken rule file, and warns of what is ignored."""
+    from ..hooks.gate import notices
+
+    policy, catalog = Policies().load(facts)
+    if policy.errors:
+        raise Failure("\n".join(policy.errors))
+    for notice in notices(policy):
+        click.echo(printable(notice), err=True)
+    return policy, catalog
+
+
+def find_rules(policy: Policy, wanted: str) -> list[Rule]:
+    from ..rules.mistakes import nearest
+
+    rules = policy.rules()
+    if found := [rule for rule in rules if rule.id == wanted]:
+        return found
+    raise Failure(
+        f'no rule in force has the id "{wanted}"; {nearest(wanted, [r.id for r in rules])}'
+    )
+
+
+def rule_fields(rule: Rule) -> dict[str, object]:
+    names = ("id", "verdict", "check", "layer", "file", "line", "summary", "reason")
+    return {name: getattr(rule, name) for name in names}
+
+
+def read_moment(text: str, timezone: str = "", ago: bool = False) -> float:
+    """An ISO date or time, a time of day today, or with `ago` a span such as 2h."""
+    from datetime import datetime
+
+    from ..hooks.checks.time_window import zone
+    from ..rules.windows import parse_duration
+
+    if ago and (seconds := parse_duration(text)):
+        return time.time() - seconds
+    where = zone(timezone)
+    today = f"{datetime.now(where).date()}T{text:0>5}" if text.find(":") in (1, 2) else text
+    try:
+        moment = datetime.fromisoformat(today)
+        return moment.replace(tzinfo=moment.tzinfo or where).timestamp()
+    except (ValueError, OverflowError):
+        spans = ", or a span such as 2h" if ago else ""
+        raise Failure(
+            f'"{text}" is not a time; write 2027-01-08T15:00:00+01:00, or 15:00{spans}'
+        ) from None

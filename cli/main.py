@@ -1,0 +1,89 @@
+"""The command group, and the one place where errors become messages."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ..hooks.call import BadPayload
+from ..hooks.decision import printable
+from ..installer.errors import InstallError
+from .common import Failure
+
+_COMMANDS = (
+    *("install", "uninstall", "init", "doctor", "check", "why", "grant", "add", "rules", "test"),
+    *(
+        "trust",
+        "untrust",
+        "replay",
+        "suggest",
+        "log",
+        "stats",
+        "status",
+        "reset",
+        "schema",
+        "completion",
+    ),
+)
+_MODULES = {"untrust": "trust"}
+_WINDOWS = "permhooks does not run on native Windows. Install it, and run Claude Code, inside WSL."
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = import_module(f".{_MODULES.get(cmd_name, cmd_name)}", __package__)
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in _COMMANDS and args[0][:1] != "-" and not ctx.resilient_parsing:
+            from ..rules.mistakes import nearest
+
+            ctx.fail(f'No such command "{printable(args[0])}"; {nearest(args[0], _COMMANDS)}')
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if sys.platform == "win32":
+            raise Failure(_WINDOWS)
+        try:
+            return super().invoke(ctx)
+        except InstallError as error:
+            raise Failure(f"{error}. It was left as it is.", 1) from None
+        except BadPayload as error:
+            raise Failure(f"cannot read this call: {error}") from None
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise click.exceptions.Exit(0) from None
+        except OSError as error:
+            raise Failure(
+                ": ".join(filter(None, (error.filename and str(error.filename), error.strerror))), 1
+            ) from None
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            raise Failure(f"this is a bug in permhooks: {error!r}", 70) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="permhooks", prog_name="permhooks")
+def main() -> None:
+    """Guard Claude Code's tool calls: stop what does harm, approve what is provably safe.
+
+    \b
+    Example:
+      permhooks install
+      permhooks check 'git push --force origin main'
+    """
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,123 @@
+"""Printing for people: styled on a terminal, plain when piped, and never a raw control character."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
+
+import click
+
+from ..hooks.decision import printable
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from rich.console import Console
+    from rich.text import Text
+
+Piece = str | tuple[str, str]  # text, or text and a rich style
+STYLES = {
+    "allow": "green",
+    "ask": "yellow",
+    "deny": "red",
+    "pass": "dim",
+    "grant": "cyan",
+    "failed": "red",
+}
+_BAR = 30
+
+
+@cache
+def _console() -> Console:
+    from rich.console import Console
+
+    return Console(highlight=False)
+
+
+def _plain(pieces: Sequence[Piece]) -> str:
+    return "".join(printable(piece if isinstance(piece, str) else piece[0]) for piece in pieces)
+
+
+def _styled(pieces: Sequence[Piece]) -> Text:
+    from rich.text import Text
+
+    return Text.assemble(*((_plain([p]), "" if isinstance(p, str) else p[1]) for p in pieces))
+
+
+def say(*pieces: Piece) -> None:
+    if sys.stdout.isatty():
+        _console().print(_styled(pieces), soft_wrap=True)
+    else:
+        click.echo(_plain(pieces))
+
+
+def verdict(word: str, width: int = 0) -> Piece:
+    return word.ljust(width), f"bold {STYLES.get(word, '')}"
+
+
+def heading(text: str) -> None:
+    say()
+    say((text, "bold"))
+
+
+def table(rows: Sequence[Sequence[Piece]]) -> None:
+    """Aligned columns. On a terminal the last one wraps."""
+    if sys.stdout.isatty() and rows:
+        from rich.padding import Padding
+        from rich.table import Table
+
+        grid = Table.grid(padding=(0, 2))
+        for number in range(len(rows[0])):
+            grid.add_column(no_wrap=number < len(rows[0]) - 1, overflow="fold")
+        for row in rows:
+            grid.add_row(*(_styled([cell]) for cell in row))
+        _console().print(Padding.indent(grid, 2))
+        return
+    texts = [[_plain([cell]) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    for cells in texts:
+        click.echo(f"  {'  '.join(map(str.ljust, cells, widths))}".rstrip())
+
+
+def bar(count: int, most: int, style: str = "") -> Piece:
+    block = "\u2588" if "utf" in (sys.stdout.encoding or "").lower() else "#"
+    return block * (count and max(1, round(_BAR * min(count / (most or 1), 1)))), style
+
+
+def print_json(value: object, indent: int | None = 2) -> None:
+    click.echo(json.dumps(value, indent=indent))
+
+
+def short(path: str, root: str) -> str:
+    """A path as seen from the project, or from home."""
+    home = os.path.expanduser("~")
+    return (
+        path.removeprefix(f"{root}/")
+        if path.startswith(f"{root}/")
+        else path.replace(f"{home}/", "~/", 1)
+        if path.startswith(f"{home}/")
+        else path
+    )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Gives a function that takes how much is done. Shown only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as shown:
+        task = shown.add_task(label, total=total)
+        yield lambda done: shown.update(task, completed=done)

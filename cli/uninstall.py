@@ -1,0 +1,29 @@
+from __future__ import annotations
+
+import click
+
+from .common import facts_here
+from .install import dry_run_option, local_option, scope_of, show_diff, user_option
+from .output import say, short
+
+
+@click.command()
+@user_option
+@local_option
+@dry_run_option
+def uninstall(user: bool, local: bool, dry_run: bool) -> None:
+    """Take the hook out of Claude Code's settings. Rule files and the log stay.
+
+    \b
+    Example:
+      permhooks uninstall --user
+    """
+    from ..installer import install as installer
+
+    project, scope = facts_here().project, scope_of(user, local)
+    if dry_run:
+        show_diff(installer.plan_uninstall(project, scope))
+        return
+    for change in installer.uninstall(project, scope):
+        done = "Was not installed in" if change.after == change.before else "Removed from"
+        say(f"{done} ", (short(change.path, project.root), "bold"))

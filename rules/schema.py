@@ -1,0 +1,53 @@
+"""A JSON Schema of rule files, made from the tables that the loader checks against."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from . import keys
+
+Schema = dict[str, Any]
+
+
+def json_schema() -> Schema:
+    selector = _table(keys.SELECTOR)
+    rule = _table(keys.RULE, {"except": selector})
+    variant = _table({name: key for name, key in keys.PROGRAM.items() if name != "with"})
+    program = _table(keys.PROGRAM, {"with": {"additionalProperties": variant}})
+    inner = {
+        **{verdict: {"items": _only(rule, verdict)} for verdict in ("deny", "ask", "allow")},
+        "test": {"items": _table(keys.TEST) | {"required": ["call", "expect"]}},
+        "programs": {"additionalProperties": program},
+        "tools": {"additionalProperties": _table(keys.TOOL)},
+    }
+    header = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "permhooks rules"}
+    return header | _table(keys.FILE, inner)
+
+
+def _only(rule: Schema, verdict: str) -> Schema:
+    kept = {
+        k: v for k, v in rule["properties"].items() if verdict in keys.ONLY_IN.get(k, (verdict,))
+    }
+    return rule | {"properties": kept}
+
+
+def _table(table: Mapping[str, keys.Key], inner: Mapping[str, Schema] | None = None) -> Schema:
+    properties = {
+        name: _value(key) | {"description": key.help} | (inner or {}).get(name, {})
+        for name, key in table.items()
+    }
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _value(key: keys.Key) -> Schema:
+    text: Schema = {"type": "string"} | ({"enum": list(key.choices)} if key.choices else {})
+    shapes: dict[str, Schema] = {
+        "text": text,
+        "texts": {"anyOf": [text, {"type": "array", "items": text}]},
+        "number": {"type": "integer", "minimum": 0},
+        "switch": {"type": "boolean"},
+        "time": {},  # editors differ over how they see a TOML time
+        "tables": {"type": "array"},
+    }
+    return shapes.get(key.shape, {"type": "object"})

@@ -1,0 +1,19 @@
+"""The same rules inside your own agent. `permhooks.sdk.claude` adapts them to the Claude Agent SDK."""
+
+from ..hooks.decision import Decision
+from ..rules.model import Rule
+from .confirm import Approve, Confirm, Refuse, Request
+from .guard import Guard, RulesError
+from .terminal import ask_in_terminal
+
+__all__ = [
+    "Approve",
+    "Confirm",
+    "Decision",
+    "Guard",
+    "Refuse",
+    "Request",
+    "Rule",
+    "RulesError",
+    "ask_in_terminal",
+]
