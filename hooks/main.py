@@ -58,7 +58,7 @@ def _read_call() -> Call:
         error.mode = next((mode for mode in LOSE_ASKS if f'"{mode}"'.encode() in data[:4096]), "")
         raise error
     try:
-        return Call(json.loads(data.decode("utf-8-sig")))
+        return Call(json.loads(data.decode().removeprefix("\ufeff")))
     except BadPayload:
         raise
     except (ValueError, RecursionError) as error:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import marshal
 import os
 import sys
-from binascii import crc32
+from zlib import crc32
 
-from .files import list_folder, read_bytes, write_atomically
+from .files import list_folder, read_bytes, remove, write_atomically
+from .locations import PACKAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,21 +25,35 @@ def checksum(text: str) -> str:
 
 
 def signature(*folders: str) -> tuple[object, ...]:
-    """Changes whenever a file of ours in one of these folders does."""
-    found: list[object] = []
-    for folder in folders:
-        for name in list_folder(folder):
-            if name.endswith((".py", ".toml")):
-                status = os.stat(f"{folder}/{name}")
-                found += (name, status.st_size, status.st_ctime_ns)
-    return tuple(found)
+    """Changes whenever a file of ours in one of these folders does.
+
+    An installer replaces files, which shows on their folder. Only in a checkout are they edited.
+    """
+    paths = list(folders)
+    if os.access(f"{PACKAGE}/pyproject.toml", os.F_OK):
+        names = (f"{folder}/{name}" for folder in folders for name in list_folder(folder))
+        paths = [name for name in names if name.endswith((".py", ".toml"))]
+    return tuple(os.stat(path).st_ctime_ns for path in paths)
 
 
-def cached(folder: str, name: str, key: Any, build: Callable[[], Any]) -> Any:
-    """What `build` gave for this `key`. A stale, damaged or unwritable cache only costs time."""
+def _path(folder: str, name: str) -> str:
+    return f"{folder}/{checksum(name + __file__)}.{sys.implementation.cache_tag}"
+
+
+def forget(folder: str, name: str) -> None:
+    remove(_path(folder, name))
+
+
+def cached(
+    folder: str, name: str, key: Any, build: Callable[[], Any], only_if_kept: bool = False
+) -> Any:
+    """What `build` gave for this `key`. A stale, damaged or unwritable cache only costs time.
+
+    With `only_if_kept`, the answer is None where a new value could not be stored.
+    """
     if not folder:
         return build()
-    path = f"{folder}/{checksum(name + __file__)}.{sys.implementation.cache_tag}"
+    path = _path(folder, name)
     try:
         data = memoryview(read_bytes(path, _LIMIT))
         if len(data) > 4 and crc32(data[4:]).to_bytes(4) == data[:4]:
@@ -47,10 +62,17 @@ def cached(folder: str, name: str, key: Any, build: Callable[[], Any]) -> Any:
                 return value
     except (OSError, ValueError, EOFError, TypeError):
         pass
+    if only_if_kept and not _store(path, b"\0" * 4096):
+        return None
     value = build()
     body = marshal.dumps((key, value))
-    try:
-        write_atomically(path, crc32(body).to_bytes(4) + body, durable=False)
-    except OSError:
-        pass
+    _store(path, crc32(body).to_bytes(4) + body)
     return value
+
+
+def _store(path: str, data: bytes) -> bool:
+    try:
+        write_atomically(path, data, durable=False)
+    except OSError:
+        return False
+    return True

@@ -24,7 +24,7 @@ def read_bytes(path: str, limit: int) -> bytes:
 def read_text(path: str, limit: int = 1 << 20) -> str | None:
     """The text of a file that we only look into, or None if it cannot be had."""
     try:
-        return read_bytes(path, limit).decode("utf-8-sig", "replace")
+        return read_bytes(path, limit).decode(errors="replace").removeprefix("\ufeff")
     except (OSError, ValueError):
         return None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 import os
+import zlib
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,12 +26,15 @@ class Catalog:
     def __init__(self, fields: Fields, own_programs: dict[str, Fields]) -> None:
         self.__dict__.update(fields)
         self.own_programs = own_programs
-        self._unpacked: dict[str, Fields] = {}
+        self._unpacked: dict[bytes, Fields] = {}
+
+    def unpack(self, spec: bytes | Fields) -> Fields:
+        if isinstance(spec, bytes) and spec not in self._unpacked:
+            self._unpacked[spec] = marshal.loads(zlib.decompress(spec))
+        return self._unpacked[spec] if isinstance(spec, bytes) else spec
 
     def built_in(self, name: str) -> Fields | None:
-        if name not in self._unpacked and name in self.programs:
-            self._unpacked[name] = marshal.loads(self.programs[name])
-        return self._unpacked.get(name)
+        return self.unpack(self.programs[name]) if name in self.programs else None
 
     def find(self, name: str) -> Fields | None:
         """`python3.12` is `python`."""
@@ -53,6 +57,15 @@ def load_catalog() -> Fields:
     for name in list_folder(f"{FOLDER}/programs"):
         if name.endswith(".toml"):
             compiled = compile_programs(read(f"programs/{name}")["programs"])
-            programs |= {program: marshal.dumps(fields) for program, fields in compiled.items()}
+            programs |= _packed(compiled)
     knowledge = read("knowledge.toml")
     return knowledge | {"programs": programs, "calls": marshal.dumps(knowledge["calls"])}
+
+
+def _packed(programs: dict[str, Fields]) -> dict[str, bytes]:
+    """Subcommands are packed in their turn, since git has a hundred. Aliases share their bytes."""
+    packed: dict[int, bytes] = {}
+    for fields in programs.values():
+        inner = {"sub": _packed(fields["sub"])} if "sub" in fields else {}
+        packed.setdefault(id(fields), zlib.compress(marshal.dumps(fields | inner)))
+    return {name: packed[id(fields)] for name, fields in programs.items()}

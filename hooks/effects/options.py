@@ -23,7 +23,7 @@ def parse_command(
     name = argv[0].rpartition("/")[2]
     spec = spec or catalog.find(name) or catalog.find(name.lower())  # a Mac runs RM as rm
     command = Command(argv, spec["name"] if spec else name)
-    role = _Reader(command, spec or {}).read()
+    role = _Reader(command, spec or {}, catalog).read()
     if role == "command" and command.rest:
         inner = parse_command(command.rest, catalog, None, depth + 1)
         command.loose |= {at + len(command.operands) + 1: flag for at, flag in inner.loose.items()}
@@ -35,7 +35,8 @@ def parse_command(
 
 
 class _Reader:
-    def __init__(self, command: Command, spec: Fields) -> None:
+    def __init__(self, command: Command, spec: Fields, catalog: Catalog) -> None:
+        self.catalog = catalog
         self.command, self.spec, self.flags = command, spec, spec.get("flags", {})
         self.args = command.argv[:0:-1]  # the next one is last
         self.unknown_flag = ""  # if the last argument was one, which may take a value
@@ -138,7 +139,7 @@ class _Reader:
         command, subcommands = self.command, self.spec.get("sub")
         if subcommands and not command.own:
             if arg in subcommands:
-                self._descend(subcommands[arg])
+                self._descend(self.catalog.unpack(subcommands[arg]))
                 return
             if after and any(later in subcommands for later in self.args[-6:]):
                 self._add_loose(arg, after)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ..invocation import Invocation
 
 _SHOW_CONTENT = ("diff", "show", "whatchanged", "diff-tree", "diff-index", "diff-files")
+_GIT_FOLDER = ("--git-dir", "--absolute-git-dir", "--git-common-dir")
 _NO_PATCH = (
     "--stat",
     "--numstat",
@@ -135,6 +136,13 @@ def _query(run: Invocation, verb: str, tree: str | None) -> str | None:
     ):
         run.succeeds = True
         return f"{tree}\n"
+    if (
+        verb == "rev-parse"
+        and tree
+        and command.argv[-2] == verb
+        and command.argv[-1] in _GIT_FOLDER
+    ):
+        return f"{git_folders(tree)[command.argv[-1] == '--git-common-dir']}\n"
     if verb == "rev-parse":
         plain = command.dashes is None and all(len(word.split()) == 1 for word in command.own)
         named = command.own == ["HEAD"] and command.has("--abbrev-ref")
