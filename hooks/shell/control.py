@@ -20,7 +20,8 @@ _ROUNDS_TO_SETTLE = 4
 def run_compound(shell: Shell, node: Node, state: State, streams: Streams) -> Outcome:
     expander = Expander(shell, state, streams)
     streams = shell.redirected(expander, node)
-    return _RUNNERS[node.kind](shell, node, expander.state, streams)
+    outcome = _RUNNERS[node.kind](shell, node, expander.state, streams)
+    return expander.unless_redirect_fails(outcome, expander.state)
 
 
 def _group(shell: Shell, node: Node, state: State, streams: Streams) -> Outcome:

@@ -117,7 +117,7 @@ def _until(reader: WordReader, closers: str, quoted: bool) -> tuple[list[Part], 
             reader.at += 2
             parts.append((PROCESS, (char, reader.substitution()), True))
             continue
-        if (quoted and char in "'\\") or char == "{":
+        if (quoted and closers != ")" and char in "'\"\\") or char == "{":
             reader.doubts.append("shells differ over quotes and braces inside ${...}")
         if char in '\\"$`' or (char == "'" and not quoted):
             reader.quoting(parts, quoted)

@@ -179,15 +179,19 @@ class Shell:
                 self.world.doubt("zsh would copy redirected output into the pipe")
         ends = self.subshell(node.children[-1], state, streams.but(text, level=self.level))
         self.forks -= 1
-        if any(end.cwd != state.cwd for end in ends):
-            self.world.doubt("zsh keeps a cd at the end of a pipeline")
-        kept = {n for end in ends for n, v in end.variables.items() if state.variables.get(n) != v}
-        for name in sorted(kept):  # bash forgets these and zsh keeps them
-            values = [s.variables.get(name) for s in (state, *ends)]
-            state = state.with_variable(
-                name, self.world.holes.new(f"${name}", "".join("".join(v or "") for v in values))
-            )
-        return [state], [state]
+        states = self._after_pipeline(state, ends)
+        return states, states
+
+    def _after_pipeline(self, state: State, ends: list[State]) -> list[State]:
+        """bash forgets what a pipeline's last command changed, and zsh keeps it."""
+        changed = {n for end in ends for n, v in end.variables.items() if state.variables.get(n) != v}
+        for name in sorted(changed):
+            values = ["".join(one.variables.get(name) or "") for one in (state, *ends)]
+            state = state.with_variable(name, self.world.holes.new(f"${name}", "".join(values)))
+        kept = [end for end in ends if (end.cwd, end.args, end.functions) != (state.cwd, state.args, state.functions)]
+        if kept:
+            self.world.doubt("zsh keeps what the last command of a pipeline changes")
+        return [state, *kept]
 
     def _simple(self, node: Node, state: State, streams: Streams) -> Outcome:
         expander = Expander(self, state, streams)
@@ -209,7 +213,7 @@ class Shell:
             expander.streams.inputs, expander.streams.outputs = streams.inputs, streams.outputs
         outcome = self.call(argv, expander.state, streams)
         if not node.assignments:
-            return outcome
+            return expander.unless_redirect_fails(outcome, state)
         saved = tuple((name, state.variables.get(name, False)) for name, *_ in node.assignments)
         succeeded, failed = (
             [s.but(variables=s.restored(saved), exported=state.exported) for s in states]

@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .evaluate import Shell
+    from .evaluate import Outcome, Shell
     from .state import State, Streams, Value
     from .syntax import Part, Word
 
@@ -24,8 +24,14 @@ _NUMBERS = ("?", "$", "!", "RANDOM", "LINENO", "SECONDS", "PPID", "UID", "EUID",
 class Expander:
     """Expands the words of one command. `state` moves on when an expansion assigns."""
 
+    may_fail = False  # a redirect may keep the command from running
+
     def __init__(self, shell: Shell, state: State, streams: Streams) -> None:
         self.shell, self.world, self.state, self.streams = shell, shell.world, state, streams
+
+    def unless_redirect_fails(self, outcome: Outcome, before: State) -> Outcome:
+        succeeded, failed = outcome
+        return (succeeded, self.shell.distinct([*failed, before])) if self.may_fail else outcome
 
     def arguments(self, words: list[Word] | tuple[Word, ...]) -> list[str]:
         found: list[str] = []
@@ -73,6 +79,8 @@ class Expander:
                 pieces += expand_parameter(self, held, quoted)
             else:
                 pieces.append((self._computed(kind, held), QUOTED if quoted else EXPANDED))
+        if len(pieces) < len(parts) and not any(piece[0] for piece in pieces if piece):
+            self.world.doubt('shells differ over whether an empty "$@" leaves an empty word')
         if sum(len(piece[0]) for piece in pieces if piece) > VALUE_CHARACTERS:
             raise LimitError("it builds a value longer than the limit of 4 MB")
         return pieces
@@ -90,9 +98,9 @@ class Expander:
 
     def value_pieces(self, value: Value, quoted: bool, joined: bool = False) -> list[Piece]:
         how = QUOTED if quoted else EXPANDED
+        if not quoted and any(char in "".join(value or "") for char in " \t\n*?[("):
+            self.world.doubt("zsh does not split or glob a variable, as bash does")
         if not isinstance(value, tuple):
-            if not quoted and value and any(char in value for char in " \t\n*?[("):
-                self.world.doubt("zsh does not split or glob a variable, as bash does")
             return [(value or "", how)]
         if joined and quoted:
             return [(self.separators()[:1].join(value), how)]
@@ -188,7 +196,10 @@ class Expander:
             return [text]
         from .globbing import expand_glob
 
-        return expand_glob(as_pattern(field), self.state, self.world) or [text]
+        matches = expand_glob(as_pattern(field), self.state, self.world)
+        if not matches:  # zsh gives the command up, so what it prints may not be there
+            self.streams.outputs[1].exact = False
+        return matches or [text]
 
 
 def as_pattern(pieces: list[Piece]) -> str:

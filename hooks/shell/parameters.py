@@ -90,11 +90,11 @@ def _default(
         return expander.value_pieces("" if kind == "+" and not value else value, quoted, joined)
     if quoted and found.argument[:1] and str(found.argument[0][1])[:1] == "~":
         return [(expander.world.holes.new(f"${found.name}"), QUOTED)]
+    if not quoted and any(char in text for char in " *?["):
+        expander.world.doubt("bash and zsh split and glob a default value differently")
     if kind == "=":
         expander.state = expander.shell.assign(expander.state, found.name, text)
         return expander.value_pieces(text, quoted)
-    if not quoted and " " in text:
-        expander.world.doubt("zsh does not split a default value, as bash does")
     hows = {WRITTEN: EXPANDED}
     return [(("", QUOTED))] * quoted + [
         piece and (piece[0], QUOTED if quoted else hows.get(piece[1], piece[1])) for piece in other

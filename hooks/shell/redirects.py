@@ -37,6 +37,7 @@ def _open(expander: Expander, streams: Streams, one: Redirect, target: str, sile
     world, state, operator = expander.world, expander.state, one.operator
     duplicates = operator in ("<&", ">&") and (target == "-" or target.rstrip("-").isdecimal())
     other = int(target.rstrip("-")[:9] or -1) if duplicates else descriptor_of(target)
+    expander.may_fail |= target != "/dev/null" and other not in (0, 1, 2)
     if operator[0] == "<":
         if other is None:
             streams.inputs[one.descriptor or 0] = Input(world.read_file(target, state))

@@ -170,6 +170,8 @@ class WordReader:
         pieces = []
         while True:
             pieces.append(self.run_until(frozenset("`\\")))
+            if '"' in escapable and '"' in pieces[-1]:
+                self.doubts.append("shells differ over quotes inside backticks inside quotes")
             if self.take("`"):
                 return self.nested("".join(pieces))
             if not (escaped := self.peek(1)):

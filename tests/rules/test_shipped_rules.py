@@ -1,0 +1,74 @@
+import re
+
+import pytest
+
+from permhooks.hooks.policy import Policies
+from permhooks.hooks.rule_tests import Tester as RuleTester
+from permhooks.rules.keys import FACTS, PRESETS
+from permhooks.rules.layers import load_packs
+from support.world import REPOSITORY
+
+BUILT_IN = [rule for pack in load_packs() for rule in pack["rules"]]
+
+
+def test_the_packs_load_and_their_ids_are_unique():
+    assert [error for pack in load_packs() for error in pack["errors"]] == []
+    assert len({rule["id"] for rule in BUILT_IN}) == len(BUILT_IN)
+
+
+def test_every_fact_is_in_use():
+    text = "".join(path.read_text() for path in (REPOSITORY / "rules").rglob("*.toml"))
+    assert [fact for fact in FACTS if f'fact = "{fact}"' not in text] == []
+
+
+@pytest.mark.parametrize("name", [rule["id"] for rule in BUILT_IN])
+def test_examples_counterexamples_and_the_suggested_way(name, untouched, verdict):
+    tester = RuleTester(untouched.policies, untouched.facts())
+    (rule,) = [rule for rule in tester.policy.rules() if rule.id == name]
+    assert rule.examples and rule.counterexamples
+    assert list(filter(None, tester.try_examples(rule))) == []
+    assert all(verdict(example) in (rule.verdict, "deny") for example in rule.examples)
+    suggested = re.findall(r"`([^`]+)`", rule.reason)
+    assert suggested
+    assert [command for command in suggested if verdict(command) in ("ask", "deny")] == []
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_each_preset_keeps_to_its_examples(preset, world):
+    world.rules(f'use = "{preset}"')
+    tester = RuleTester(Policies(), world.facts())
+    rules = [rule for rule in tester.policy.rules() if rule.id.startswith(f"{preset}.")]
+    assert rules
+    assert [fault for rule in rules for fault in tester.try_examples(rule) if fault] == []
+
+
+CALLS = ("Read(README.md)", "git log | head", "Write(src/a.py)", "npm test", "curl example.com", "rm -rf build", "Read(/etc/hosts)", "mcp__a__b({})")
+
+
+@pytest.mark.parametrize(
+    ("preset", "expected"),
+    [
+        ("read-only", "allow allow deny deny deny deny deny deny"),
+        ("approval", "allow allow ask ask ask deny pass ask"),
+        ("sandbox", "allow allow allow allow deny allow pass pass"),
+        ("no-shell", "allow deny pass deny deny deny deny ask"),
+    ],
+)
+def test_presets(preset, expected, world):
+    world.cli("init", "--preset", preset)
+    world.cli("trust")
+    assert world.verdicts(*CALLS) == expected.split()
+
+
+def test_the_sandbox_is_widened_by_an_allow_in_its_own_layer_only(world):
+    world.rules('use = "sandbox"\n[[allow]]\ncommand = "just"')
+    assert world.verdict("just build") == "allow"
+    world.user_rules('use = "sandbox"')
+    assert world.verdict("just build") == "deny"
+
+
+@pytest.mark.parametrize("path", sorted((REPOSITORY / "examples").glob("*.toml")), ids=lambda path: path.name)
+def test_the_example_rule_files_pass_their_tests(path, world):
+    output = world.cli("test", str(path))
+    assert re.search(r"\b([2-9]|\d\d) passed, 0 failed", output)
+    assert "warning" not in output
