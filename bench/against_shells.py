@@ -38,7 +38,9 @@ def approvals(seeds, shell):
         trap = Trap(Path(root))
         for seed in seeds:
             fault = trap.spring(generate(seed))
-            outcomes["not approved" if fault is None else "missed" if fault else "approved and harmless"] += 1
+            outcomes[
+                "not approved" if fault is None else "missed" if fault else "approved and harmless"
+            ] += 1
             if fault:
                 print(f"seed {seed}: {generate(seed)!r}: {fault}", flush=True)
     return outcomes

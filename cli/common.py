@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..hooks.decision import printable
 from ..hooks.facts import Facts
 from ..hooks.policy import Policies
+from ..hooks.wording import printable
 
 if TYPE_CHECKING:
     from ..hooks.effects.catalog import Catalog

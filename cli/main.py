@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from ..hooks.call import BadPayload
-from ..hooks.decision import printable
+from ..hooks.wording import printable
 from ..installer.errors import InstallError
 from .common import Failure
 

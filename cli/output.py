@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..hooks.decision import printable
+from ..hooks.wording import printable
 
 if TYPE_CHECKING:
     from collections.abc import Callable

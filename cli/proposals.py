@@ -116,7 +116,9 @@ def _pattern(command: Command, history: History) -> str | None:
         or "sub" in spec
     ):
         return None  # the bare name would allow far more than was seen
-    if words[-1] in _OPEN_ENDED or not all(re.fullmatch(r"[\w.:+-]+", word) for word in words):
+    if (words[-1] in _OPEN_ENDED and words != ["git", "add"]) or not all(
+        re.fullmatch(r"[\w.:+-]+", word) for word in words
+    ):
         return None
     return None if _may_be_stopped(words, history) else " ".join(words)
 

@@ -128,7 +128,10 @@ def _ways_forward(entry: Fields) -> list[tuple[str, str]]:
 def _narrowly(what: str) -> str:
     """Options for `permhooks add` that match only what was stopped, where its words are whole."""
     verb, _, target = what.partition(" ")
-    if any(sign in target for sign in ("...", "***", "$", "*", " -> ", " on another machine")):
+    if any(
+        sign in target
+        for sign in ("...", "***", "$", "*", " -> ", " on another machine", "(some of")
+    ):
         return ""
     access = {"read": "read", "write": "write", "edit": "write", "delete": "delete"}.get(verb)
     if access:

@@ -30,7 +30,9 @@ CALLS = [
 
 def main(project):
     def run_shell(command):
-        return subprocess.run(command, shell=True, cwd=project, capture_output=True, text=True).stdout
+        return subprocess.run(
+            command, shell=True, cwd=project, capture_output=True, text=True
+        ).stdout
 
     def read_file(path):
         return (project / path).read_text()

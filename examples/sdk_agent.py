@@ -1,7 +1,7 @@
 """An agent on the Claude Agent SDK, guarded by the rules of the current project.
 
-    pip install '.[sdk]'
-    python examples/sdk_agent.py 'Summarise this project'
+pip install '.[sdk]'
+python examples/sdk_agent.py 'Summarise this project'
 """
 
 import asyncio

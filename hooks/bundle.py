@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import CodeType, ModuleType
 
-_SPEC: type[ModuleSpec] = type(sys.__spec__)  # type: ignore[assignment]
+_SPEC: type[ModuleSpec] = type(sys.__spec__)
 
 
 def _stamp(path: str) -> tuple[int, int] | None:

@@ -1,9 +1,10 @@
-"""An answer, and the words for it."""
+"""An answer, and what led to it."""
 
 from __future__ import annotations
 
-from ..rules.model import ALLOW, ASK, BUILT_IN, DENY, NATIVE, PASS
-from .effects.model import HOST, RUN, SECRET, TOOL, UNKNOWN
+from ..rules.model import ALLOW, ASK, DENY, PASS
+from .effects.model import SECRET
+from .wording import describe, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,20 +13,7 @@ if TYPE_CHECKING:
     from .effects.analysis import Analysis
     from .effects.model import Effect
 
-_VERBS = {
-    "named": "pass on",
-    "link": "give another name to",
-    "list": "list",
-    "peek": "look at",
-    "append": "append to",
-    "edit": "edit",
-    "empty": "empty",
-    "mode": "change the permissions of",
-    "discard": "discard the changes in",
-    "move": "move away",
-}
 _MOST_FINDINGS = 3
-_LONGEST = 200
 
 
 class Finding:
@@ -112,47 +100,6 @@ class Decision:
         return f"<Decision {self.verdict}: {self.reason}>"
 
 
-def printable(text: str) -> str:
-    """With control characters escaped, so that it is safe on a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-
-
-def describe(effect: Effect, analysis: Analysis) -> str:
-    """Completes "It would ..."."""
-    target, root = effect.target, analysis.facts.project.root
-    if effect.kind == RUN and effect.command:
-        words = (
-            word if word and " " not in word else f"'{word}'" for word in effect.command.argv[:40]
-        )
-        text = f"run {' '.join(words)}"
-    elif effect.subject == "path":
-        shown = [path.removeprefix(f"{root}/") for path in dict.fromkeys((target, effect.real))]
-        text = f"{_VERBS.get(effect.how, effect.kind)} {' -> '.join(shown)}"
-        text += (
-            " on another machine"
-            if effect.remote
-            else " and what is in it"
-            if effect.within and not effect.within.narrow and not effect.fresh
-            else ""
-        )
-    else:
-        text = {TOOL: "use ", HOST: "reach ", SECRET: "show ", UNKNOWN: "do something unknown: "}[
-            effect.kind
-        ] + target
-    text = analysis.holes.show(text)
-    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..."
-
-
-def advice_of(rule: Rule) -> str:
-    if rule.reason:
-        text = " ".join(rule.reason.split())
-        return text if text[-1:] in ".!?" else f"{text}."
-    if rule.layer == NATIVE:
-        return f"The user's Claude Code settings list this under {rule.verdict}. Ask the user if it is needed."
-    return (
-        ""
-        if rule.layer == BUILT_IN
-        else f"The rule is: {rule.summary}. Do without it, or ask the user."
-    )
+def cannot_judge(cause: str) -> Finding:
+    advice = f"permhooks cannot judge this call: {cause}. Try it in smaller steps."
+    return Finding(ASK, "", advice, id="limit")

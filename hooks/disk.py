@@ -54,8 +54,8 @@ class Disk:
                 self._modes[path] = 0
         return self._modes[path]
 
-    def is_folder(self, path: str) -> bool:
-        return stat.S_ISDIR(self.mode(self.real(path)))
+    def is_folder(self, path: str, follow: bool = True) -> bool:
+        return stat.S_ISDIR(self.mode(self.real(path) if follow else path))
 
     def real(self, path: str) -> str:
         """Where an absolute path really leads, in the letter case that the disk has."""

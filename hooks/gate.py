@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from ..rules.model import ASK, DENY
 from .call import BadPayload
-from .decision import Decision, Finding
-from .engine import LOSE_ASKS, cannot_judge, decide
+from .decision import Decision, Finding, cannot_judge
+from .engine import decide
 from .limits import LimitError
+from .settlement import LOSE_ASKS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def failure(error: Exception, mode: str = "") -> Decision:
     if isinstance(error, LimitError):
         finding, mode = cannot_judge(str(error)), mode or error.mode
     else:
-        advice = f"permhooks failed on this call ({error!r:.200}). That is a bug in permhooks; `permhooks doctor` may help."
+        advice = f"permhooks failed on this call, which is a bug in it: {error!r:.200}."
         finding = Finding(ASK, "", advice, id="internal-error")
     return Decision(DENY if mode in LOSE_ASKS else ASK, [finding])
 
@@ -48,8 +49,9 @@ def failure(error: Exception, mode: str = "") -> Decision:
 def notices(policy: Policy) -> list[str]:
     found = [f"permhooks: {warning}" for warning in policy.warnings]
     if policy.untrusted:
+        ignored = "; ".join(policy.untrusted)
         found.append(
-            f"permhooks: this project is not trusted, so it can only tighten. Ignored: {'; '.join(policy.untrusted)}. "
+            f"permhooks: this project is not trusted, so it can only tighten. Ignored: {ignored}. "
             "Read those files, then run `permhooks trust`."
         )
     return found

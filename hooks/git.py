@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import select
 
-from ..rules.files import is_within, read_bytes, read_text
+from ..rules.files import is_within, list_folder, read_bytes, read_text
 from .disk import Listing
 from .limits import OutOfTime
 from .project import git_folders
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _USUAL_PLACES = ("/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin")
 _INERT = ("core.fsmonitor=false", "core.hooksPath=/dev/null", "protocol.allow=never")
+_KINDS = {"??": "untracked", "!!": "ignored"}
 _MARGIN = 0.5  # seconds left for answering once git is given up on
 _SEPARATE_LOOKUPS = 2  # after which one look at the whole tree is cheaper
 
@@ -34,7 +35,7 @@ class Git:
         return self._answers[tree, *args]
 
     def changes(self, tree: str, path: str) -> list[tuple[str, str]] | None:
-        """git's two-letter status, and the absolute path, of all that differs at or around `path`."""
+        """All that differs at or around `path`: "changed", "untracked" or "ignored", and where."""
         scope = path[len(tree) + 1 :].partition("/")[0]
         self._scopes.add(scope)
         scopes = [scope] if scope and len(self._scopes) <= _SEPARATE_LOOKUPS else []
@@ -48,7 +49,10 @@ class Git:
         )
         if answer is None:
             return None
-        entries = [(line[:2], f"{tree}/{line[3:].rstrip('/')}") for line in answer.split("\0")[:-1]]
+        entries = [
+            (_KINDS.get(line[:2], "changed"), f"{tree}/{line[3:].rstrip('/')}")
+            for line in answer.split("\0")[:-1]
+        ]
         return [(code, at) for code, at in entries if is_within(at, path) or is_within(path, at)]
 
     def tracked(self, folder: str) -> Listing | None:
@@ -138,10 +142,12 @@ def own_configuration(tree: str) -> str:
 
 def may_track(tree: str, path: str) -> bool:
     """False only if the index surely has nothing at or below `path`. Saves starting git."""
+    folder = git_folders(tree)[0]
     try:
-        index = read_bytes(f"{git_folders(tree)[0]}/index", 32 << 20)
+        index = read_bytes(f"{folder}/index", 32 << 20)
     except OSError:
         return True
-    plain = index[:8] in (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3") and b"link\0" not in index
+    is_split = any(name.startswith("sharedindex.") for name in list_folder(folder))
+    plain = index[:8] in (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3") and not is_split
     name = os.fsencode(path[len(tree) + 1 :])
     return not plain or not name or name + b"/" in index or name + b"\0" in index

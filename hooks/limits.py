@@ -23,6 +23,11 @@ class OutOfTime(LimitError):
         super().__init__(f"deciding took longer than the limit of {SECONDS} s")
 
 
+class TooDeep(LimitError):
+    def __init__(self) -> None:
+        super().__init__(f"it is nested deeper than the limit of {NESTING}")
+
+
 class Deadline:
     def __init__(self) -> None:
         self.restart()

@@ -10,11 +10,11 @@ import time
 
 from ..rules.model import BUDGET_LIMIT, COMMAND_BLACKLIST, PATH_GUARD, TIME_WINDOW
 from .call import ANSWERED, PROBE, BadPayload, Call
-from .engine import LOSE_ASKS
 from .facts import Facts
 from .gate import failure, judge
 from .limits import PAYLOAD_BYTES, SECONDS, LimitError, OutOfTime
 from .policy import Policies
+from .settlement import LOSE_ASKS
 from .state.memory import Memory
 
 TYPE_CHECKING = False

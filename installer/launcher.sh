@@ -4,6 +4,7 @@
 if [ "$permhooks" = after ]; then
   set -- "$HOME"/@STATE@/pending/*
   [ -e "$1" ] || exit 0
+  exec >/dev/null
 fi
 
 permhooks_failed=

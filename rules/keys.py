@@ -30,13 +30,14 @@ FACTS = {
     "remote-tree": ("path", "a folder on another machine is touched, other than scratch space"),
     "exposed": ("path", "what is read would reach the model or the network"),
     "handed-on": ("path", "what is read goes to an unknown program or under another name"),
+    "named": ("path", "the path is given to a program or tool that permhooks knows nothing of"),
     "plain-content": ("path", "the file holds only a certificate, or settings with no credential"),
     "dry-run": ("run", "the command has --dry-run or --help, or its like"),
     "destroys-data": ("run", "a database client is told to drop, truncate or empty something"),
     "shared-branch": ("run", "a push forces or deletes a shared branch, such as main"),
     "loses-commits": ("run", "a branch is deleted whose commits are on no other"),
     "remote-delete": ("run", "an HTTP DELETE goes to another machine"),
-    "fork-bomb": ("run", "a function multiplies itself without end"),
+    "fork-bomb": ("run", "a function or a one-liner multiplies itself without end"),
     "read-only": ("any", "the effect is provably read-only work in the project"),
     "covered": ("any", "the effect is provably read-only, or an allow rule covers it"),
     "prints-secret": ("secret", "a secret variable or a stored credential would be shown"),
@@ -107,7 +108,7 @@ TOOL = {
 OUTPUTS = ("text", "lines", "copy", "summary", "number", "word", "download", "secret")
 LANGUAGES = (
     *("shell", "python", "scripting", "sql", "awk", "sed", "jq", "find", "fd", "xargs", "search"),
-    *("git", "make", "package", "echo", "value", "archive", "http", "container", "env"),
+    *("git", "make", "package", "echo", "value", "archive", "http", "container", "patch", "env"),
 )
 PROGRAM = {
     "aliases": Key("texts", "Other names of the program or subcommand."),
@@ -119,6 +120,7 @@ PROGRAM = {
     "readonly": Key("switch", "With the flags listed, it only reads."),
     "harmless": Key("switch", "It only prints, whatever its arguments are."),
     "recursive": Key("switch", "It works on everything in the folders that it is given."),
+    "follows": Key("switch", "When it is recursive, it follows symlinks."),
     "network": Key("switch", "Its paths may be host:path or a URL, as with scp."),
     "dry": Key("switch", "It only shows what it would do."),
     "output": Key("text", "What it prints of what it reads.", OUTPUTS),

@@ -46,12 +46,15 @@ class Selector:
     during: tuple[Span, ...] = ()
     timezone = ""
     fact: tuple[str, ...] = ()
-    also: Selector | None = None  # one `match` string, which must hold as well
 
     def __init__(self, fields: Fields) -> None:
         self.__dict__.update(fields)
-        if "also" in fields:
-            self.also = Selector(fields["also"])
+        self._also = (Selector(fields["also"]),) if "also" in fields else ()
+
+    @property
+    def parts(self) -> tuple[Selector, ...]:
+        """Itself, and the `match` string that must hold as well."""
+        return self, *self._also
 
 
 class Rule:

@@ -9,8 +9,8 @@ import sys
 import threading
 import time
 
-from ..hooks.decision import printable
 from ..hooks.effects.model import WRITE
+from ..hooks.wording import printable
 from ..rules.files import read_text
 from .confirm import Approve, Refuse, Request
 
@@ -50,7 +50,7 @@ def preview(request: Request) -> list[str]:
     lines: list[str] = []
     for effect in analysis.effects if analysis else ():
         if effect.kind == WRITE and effect.content is not None:
-            before = effect.edits[0][0] if effect.edits else read_text(effect.real) or ""
+            before = effect.edit[0] if effect.edit else read_text(effect.real) or ""
             sides = before.splitlines(), effect.content.splitlines()
             lines += difflib.unified_diff(*sides, effect.target, effect.target, lineterm="")
     lines = lines or json.dumps(request.input, indent=2, ensure_ascii=False, default=str).split(

@@ -59,16 +59,14 @@ def _matches(pattern: CommandPattern, command: Command, strict: bool) -> bool:
 
 def _is_program(program: str, command: Command, strict: bool) -> bool:
     if program == "*":
-        return strict or not command.builtin or not command.readonly
+        return strict or not command.is_mere_syntax()
     if "/" not in program:
         spelt = command.argv[0].rpartition("/")[2]
         named = glob_matches(program, command.name) or glob_matches(program, spelt)
         return named and not (strict and command.foreign)
     if not strict:
         return glob_matches(program.rpartition("/")[2], command.argv[0].rpartition("/")[2])
-    return "/" in command.argv[0] and glob_matches(
-        os.path.normpath(program), os.path.normpath(command.argv[0])
-    )
+    return glob_matches(os.path.normpath(program), command.foreign or command.argv[0])
 
 
 def _has_operands(wanted: tuple[str, ...], flags: set[str], command: Command, strict: bool) -> bool:

@@ -1,4 +1,4 @@
-"""Matching paths, by name and by where they really lead, and looking into folders."""
+"""Matching paths, by name and by where they really lead."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 
 from ...rules.files import is_within
 from ...rules.patterns import rest_matches
+from ..effects.model import READ
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,55 +20,60 @@ if TYPE_CHECKING:
 class PathGuard:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.disk, self.project = analysis, analysis.disk, analysis.facts.project
-        self.homes = list(dict.fromkeys((self.project.home, analysis.home)))
 
-    def anchors(self, anchor: str, path: str) -> list[str]:
-        """The folders that a pattern may start from. In a work tree, that is its own root."""
+    def bases(self, pattern: PathPattern) -> list[str]:
+        """Where an anchored pattern's literal folder is: in each work tree, or behind links."""
+        anchor, base = pattern[:2]
         if anchor == "root":
-            plain = is_within(path, self.project.root) and "worktree" not in path
-            return [self.project.root] if plain else self.project.trees()
-        return self.homes if anchor == "home" else ["/"]
+            return [os.path.normpath(f"{tree.rstrip('/')}/{base}") for tree in self.project.trees()]
+        written = os.path.normpath(
+            os.path.join(self.analysis.home if anchor == "home" else "/", base)
+        )
+        return list(dict.fromkeys((self.disk.real(written), written)))
 
-    def bases(self, pattern: PathPattern, path: str) -> list[str]:
-        bases = [os.path.join(folder, pattern[1]) for folder in self.anchors(pattern[0], path)]
-        return [os.path.normpath(base) for base in bases]
-
-    def matches(self, pattern: PathPattern, path: str, remote: bool = False) -> bool:
+    def matches(self, pattern: PathPattern, path: str, fold: bool = False) -> bool:
         """Whether the pattern takes in this path, or a folder that it lies in."""
         if pattern[4] not in path.lower():
             return False
-        if remote:  # of that machine we know no root and no home, only the names
-            if pattern[0] not in ("any", "home"):
-                return False
-            _, found, rest = f"{path}/".partition(f"/{pattern[1]}/" if pattern[1] else "/")
-            return bool(found) and rest_matches(pattern, rest[:-1], False)
-        return self._matches(pattern, path, False) or (
-            self._matches(pattern, path, True) and self.disk.folds_case(path)
-        )
+        if self._matches(pattern, path, False):
+            return True
+        return self._matches(pattern, path, True) and (fold or self.disk.folds_case(path))
 
     def _matches(self, pattern: PathPattern, path: str, fold: bool) -> bool:
-        if pattern[0] == "any":
+        if pattern[0] == "any":  # the folders above the project are not the project's doing
             root = self.project.root
             return rest_matches(
                 pattern, path[len(root) * is_within(path, root) :].lstrip("/"), fold
             )
-        for base in self.bases(pattern, path):
-            for folder in (base, self.disk.real(base)) if pattern[0] != "root" else (base,):
-                inside = (
-                    is_within(path.lower(), folder.lower()) if fold else is_within(path, folder)
-                )
-                if inside and rest_matches(pattern, path[len(folder) :].lstrip("/"), fold):
-                    return True
+        for base in self.bases(pattern):
+            inside = is_within(path.lower(), base.lower()) if fold else is_within(path, base)
+            if inside and rest_matches(pattern, path[len(base) :].lstrip("/"), fold):
+                return True
         return False
 
+    def _matches_effect(
+        self, pattern: PathPattern, effect: Effect, path: str, widely: bool
+    ) -> bool:
+        if not effect.remote:  # nothing is lost by stopping a read of a .ENV that is not there
+            return self.matches(pattern, path, fold=widely and effect.fresh and effect.kind == READ)
+        # Of another machine we know no root and no home, only the names.
+        _, found, rest = f"{path}/".partition(f"/{pattern[1]}/" if pattern[1] else "/")
+        return (
+            pattern[0] in ("any", "home")
+            and bool(found)
+            and rest_matches(pattern, rest[:-1], False)
+        )
+
     def covers(self, patterns: tuple[PathPattern, ...], effect: Effect, anywhere: bool) -> bool:
-        """For what loosens: the real place must match. A bare name counts only in the project,
-        unless `anywhere`."""
-        known = effect.known or anywhere
-        return known and any(
-            self.matches(pattern, effect.real, effect.remote)
-            and (pattern[0] != "any" or anywhere or self.project.contains(effect.real))
+        """For what loosens: the real place must match.
+
+        Unless `anywhere`, it must be known, and a bare name counts only in the project.
+        """
+        bare_names = anywhere or self.project.contains(effect.real)
+        return (effect.known or anywhere) and any(
+            self._matches_effect(pattern, effect, effect.real, widely=False)
             for pattern in patterns
+            if bare_names or pattern[0] != "any"
         )
 
     def hits(
@@ -77,17 +83,18 @@ class PathGuard:
 
         Unless `thorough`, folders of other people's code, such as node_modules, are not searched.
         """
-        within = effect.within
+        within = effect.within if effect.real[:1] == "/" and not effect.remote else None
         # A search or a git command is judged by the files that it comes to, if there are any.
-        if within is None or effect.fresh or effect.remote or not (within.prints or within.git):
+        if not within or effect.fresh or not (within.prints or within.git or within.perhaps):
             for path in dict.fromkeys((effect.target, effect.real)):
                 lower = path.lower()
                 if any(
-                    pattern[4] in lower and self.matches(pattern, path, effect.remote)
-                    for pattern in patterns
+                    self._matches_effect(one, effect, path, True)
+                    for one in patterns
+                    if one[4] in lower
                 ):
                     yield effect if path == effect.real else effect.but(real=path, whole=effect)
-        if within and not effect.remote and effect.real[:1] == "/":
-            from .contents import hits_inside
+        if within:
+            from .contents import Contents
 
-            yield from hits_inside(self, patterns, effect, thorough)
+            yield from Contents(self, effect, within, thorough).hits(patterns)

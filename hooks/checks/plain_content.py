@@ -12,6 +12,8 @@ def is_plain(path: str) -> bool:
     if "-----begin" in text:
         return "private" not in text
     name = path.rpartition("/")[2].lower()
+    if not text and name.endswith(".pem"):
+        return "key" not in name and any(word in name for word in ("cert", "pub", "chain", "ca"))
     settings = name in (".npmrc", ".yarnrc.yml", ".envrc", "gradle.properties") or name.endswith(
         ".tfvars"
     )

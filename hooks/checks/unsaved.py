@@ -8,106 +8,115 @@ from ...rules.files import is_within, list_folder, read_text
 from ...rules.patterns import any_glob
 from ..git import may_track
 from ..project import work_tree
-from .contents import kind_of_change
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..effects.analysis import Analysis
     from ..effects.model import Effect
 
+_COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
-def is_disposable(analysis: Analysis, path: str) -> bool:
-    """Build output, caches and their like, by name."""
+
+def disposable_part(analysis: Analysis, path: str) -> str:
+    """The start of the path that, by its name, is build output or a cache; "" if there is none."""
     root, files = analysis.facts.project.root, analysis.catalog.files
-    names = path[len(root) * is_within(path, root) :].split("/")
-    in_folder = any(
-        name in files["disposable-folders"] or name.endswith(".egg-info") for name in names
-    )
-    return in_folder or any_glob(files["disposable-files"], names[-1])
+    start = root if is_within(path, root) else ""
+    for name in path[len(start) + 1 :].split("/"):
+        start += f"/{name}"
+        if name in files["disposable-folders"] or name.endswith(".egg-info"):
+            return start
+    return path if any_glob(files["disposable-files"], os.path.basename(path)) else ""
 
 
 def loses_work(analysis: Analysis, effect: Effect) -> bool:
-    path = effect.real
+    path, within = effect.real, effect.within
     if effect.how == "replace":  # writing a file anew is what editing is, unless it is a database
-        return not effect.within and any_glob(
-            analysis.catalog.files["databases"], os.path.basename(path)
-        )
-    if os.path.islink(path) or (os.path.isdir(path) and not effect.within) or "/.git/" in path:
+        return not within and any_glob(analysis.catalog.files["databases"], os.path.basename(path))
+    if os.path.islink(path) or (os.path.isdir(path) and not within) or "/.git/" in path:
         return False
-    if not (effect.within and effect.within.git) and analysis.facts.made_in_session(path):
+    if not (within and within.git) and analysis.facts.made_in_session(path):
         return False
-    tree = work_tree(path)
-    if (
-        tree
-        and tree != analysis.facts.project.root
-        and os.path.isdir(f"{tree}/.git")
-        and path in (tree, f"{tree}/.git")
-        and not (effect.within and effect.within.narrow)
-    ):
-        return not is_disposable(analysis, path)  # another repository, history and all
-    if tree and is_disposable(analysis, path) and not may_track(tree, path):
-        return False
-    changes = _changes(analysis, tree, path) if tree else None
-    if changes is None:
-        return _holds_work(analysis, effect, path, ignored=False)
-    kinds = effect.within.git if effect.within else ()
-    for code, changed in changes:
-        kind = kind_of_change(code)
-        if kinds and kind not in kinds and not (kind == "changed" and "tracked" in kinds):
-            continue
-        place = max(changed, path, key=len)
-        if kind == "changed" and "D" not in code and _is_taken(effect, place):
-            return True
-        if kind != "changed" and _holds_work(analysis, effect, place, kind == "ignored"):
-            return True
-    return False
+    return _Loss(analysis, effect).happens()
 
 
-def _changes(analysis: Analysis, tree: str, path: str) -> list[tuple[str, str]] | None:
-    """With those in submodules, which one `git status` would look at under their own settings."""
-    changes = analysis.facts.git.changes(tree, path)
-    lines = [line.partition("=") for line in (read_text(f"{tree}/.gitmodules") or "").splitlines()]
-    for module in (f"{tree}/{value.strip()}" for key, _, value in lines if key.strip() == "path"):
-        if (
-            changes is not None
-            and is_within(module, path)
-            and ".." not in module
-            and work_tree(module) == module
-        ):
-            inner = analysis.facts.git.changes(module, module)
-            changes = None if inner is None else changes + inner
-    return changes
+class _Loss:
+    def __init__(self, analysis: Analysis, effect: Effect) -> None:
+        self.analysis, self.effect, self.files = analysis, effect, analysis.catalog.files
+        self.path, self.within, self.tree = effect.real, effect.within, work_tree(effect.real)
 
-
-def _is_taken(effect: Effect, path: str) -> bool:
-    return not effect.within or effect.within.takes(path[len(effect.real) :].lstrip("/"))
-
-
-def _holds_work(analysis: Analysis, effect: Effect, path: str, ignored: bool) -> bool:
-    """Of a path that git does not have. Ignored is not disposable: .env is ignored too."""
-    analysis.deadline.left()
-    files, name = analysis.catalog.files, os.path.basename(path)
-    if is_disposable(analysis, path) or os.path.islink(path):
-        return False
-    if ignored and (
-        any_glob(files["disposable-if-ignored"], name)
-        or any(
-            part in files["disposable-if-ignored"]
-            for part in path[len(analysis.facts.project.root) :].split("/")
-        )
-    ):
-        return False
-    if os.path.isdir(path):
-        names = list_folder(path)
-        if "pyvenv.cfg" in names or "CACHEDIR.TAG" in names:
+    def happens(self) -> bool:
+        path, tree = self.path, self.tree
+        if self._is_disposable(path, ignored=False):
             return False
-        return any(_holds_work(analysis, effect, f"{path}/{one}", ignored) for one in names)
-    return _is_taken(effect, path) and os.path.isfile(path) and not _is_compiled(path)
+        nested = tree != self.analysis.facts.project.root and path in (tree, f"{tree}/.git")
+        if nested and os.path.isdir(f"{tree}/.git") and not (self.within and self.within.narrow):
+            return True  # another repository, history and all
+        changes = self._changes(tree) if tree else None
+        if changes is None:
+            return self._holds_work(path, ignored=False)
+        return any(self._is_lost(kind, max(place, path, key=len)) for kind, place in changes)
+
+    def _changes(self, tree: str) -> list[tuple[str, str]] | None:
+        """With those in submodules, which one `git status` would look at under their own settings."""
+        git = self.analysis.facts.git
+        lines = [
+            line.partition("=") for line in (read_text(f"{tree}/.gitmodules") or "").splitlines()
+        ]
+        modules = [f"{tree}/{value.strip()}" for key, _, value in lines if key.strip() == "path"]
+        inner = [
+            one
+            for one in modules
+            if is_within(one, self.path) and ".." not in one and work_tree(one) == one
+        ]
+        answers = [git.changes(tree, self.path), *(git.changes(one, one) for one in inner)]
+        return (
+            None if None in answers else [change for answer in answers for change in answer or ()]
+        )
+
+    def _is_lost(self, kind: str, path: str) -> bool:
+        kinds = self.within.git if self.within else ()
+        if kinds and kind not in kinds and not (kind == "changed" and "tracked" in kinds):
+            return False
+        if kind == "changed":
+            return os.path.lexists(path) and self._is_taken(path)
+        return self._holds_work(path, kind == "ignored")
+
+    def _is_taken(self, path: str) -> bool:
+        return not self.within or self.within.takes(path[len(self.path) :].lstrip("/"))
+
+    def _is_disposable(self, path: str, ignored: bool) -> bool:
+        """A folder called build that git tracks things in is somebody's source."""
+        if part := disposable_part(self.analysis, path):
+            tree = work_tree(os.path.dirname(part))
+            if ignored or not tree or not may_track(tree, part):
+                return True
+        names = path[len(self.tree or "") :].split("/") if ignored else ()
+        return any(any_glob(self.files["disposable-if-ignored"], name) for name in names)
+
+    def _holds_work(self, path: str, ignored: bool) -> bool:
+        """Of a path that git does not have. Ignored is not disposable: .env is ignored too."""
+        self.analysis.deadline.left()
+        name = os.path.basename(path)
+        if (
+            os.path.islink(path)
+            or name == "__pycache__"
+            or any_glob(self.files["disposable-files"], name)
+        ):
+            return False
+        if self._is_disposable(path, ignored):
+            return False
+        if not os.path.isdir(path):
+            return self._is_taken(path) and os.path.isfile(path) and not _is_compiled(path)
+        names = list_folder(path)
+        made_by_a_tool = "pyvenv.cfg" in names or "CACHEDIR.TAG" in names
+        return not made_by_a_tool and any(
+            self._holds_work(f"{path}/{one}", ignored) for one in names
+        )
 
 
 def _is_compiled(path: str) -> bool:
     try:
         with open(path, "rb") as file:
-            return file.read(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+            return file.read(4) in _COMPILED
     except OSError:
         return False

@@ -32,10 +32,10 @@ def look_up(analysis: Analysis, name: str) -> tuple[str | None, str]:
     """The agent's shell has roughly the hook's environment, but its rc files may differ."""
     if name == "HOME":
         return REMOTE_HOME if analysis.machine else analysis.home, ""
+    analysis.doubt(f"what ${name} holds in the agent's shell is not certain")
     if is_secret_name(name, analysis.catalog.variables):
         return None, secret(analysis, f"${name}")
     unknown = analysis.holes.new(f"${name}", kind="variable")
-    analysis.doubt(f"what ${name} holds in the agent's shell is not certain")
     if analysis.machine:
         return None, unknown
     likely = analysis.facts.env.get(name)
@@ -51,8 +51,10 @@ def assigned(analysis: Analysis, name: str, value: str, exported: bool) -> str:
     if name == "IFS":
         if not exported:
             analysis.doubt("IFS changes how words are split")
-    elif not any_glob(variables["harmless"], name) and (
-        exported or name in analysis.facts.env or any_glob(variables["powerful"], name)
+    elif (
+        not any_glob(variables["harmless"], name)
+        and f"{name}={value}" not in variables["harmless"]
+        and (exported or name in analysis.facts.env or any_glob(variables["powerful"], name))
     ):
         analysis.rigged |= not analysis.indirect
         analysis.doubt(f"{name} may change what a program does")

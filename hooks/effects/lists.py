@@ -7,12 +7,6 @@ import os
 from ...rules.patterns import glob_matches
 from .model import DELETE, Selection
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..shell.holes import Hole
-    from .analysis import Analysis
-    from .model import Effect
-
 
 def ancestors(path: str) -> list[str]:
     """`a/b` as ``, `a` and `a/b`."""
@@ -20,62 +14,57 @@ def ancestors(path: str) -> list[str]:
     return ["/".join(parts[:count]) for count in range(len(parts) + 1)]
 
 
-def touch_listed(
-    analysis: Analysis, hole: Hole, kind: str, how: str, within: Selection | None
-) -> list[Effect]:
-    effects = []
-    for _, root, listed in hole.paths:
-        some = _with_contents(listed, within) if within and within.descends else listed
-        follows = listed.follows or ("" if kind == DELETE else "files")
-        some = some.but(follows=follows, prints=within and within.prints, listed=True)
-        effects.append(analysis.touch(kind, root, how, some))
-    return effects
+def as_arguments(listed: Selection, kind: str, within: Selection | None) -> Selection:
+    """What a program comes to when it is given the list. It may go into the folders on it."""
+    some = listed
+    if within and within.descends:
 
+        def inside(path: str) -> bool:
+            return any(listed.takes(one) for one in ancestors(path))
 
-def _with_contents(listed: Selection, within: Selection) -> Selection:
-    def inside(path: str) -> bool:
-        return any(listed.takes(one) for one in ancestors(path))
+        def enters(path: str) -> bool:
+            return inside(path) or listed.enters is None or listed.enters(path)
 
-    def enters(path: str) -> bool:
-        return inside(path) or listed.enters is None or listed.enters(path)
-
-    return listed.but(accepts=lambda path: inside(path) and within.takes(path), enters=enters)
+        some = listed.but(accepts=lambda path: inside(path) and within.takes(path), enters=enters)
+    follows = listed.follows or (within and within.follows) or ("" if kind == DELETE else "files")
+    return some.but(follows=follows, prints=within and within.prints, listed=True)
 
 
 def matching(pattern: str) -> Selection:
     """What a shell glob, which may span folders, matches."""
     from ..shell.globbing import pattern_matches
 
+    globs = pattern.rstrip("/").split("/")
+
+    def fits(glob: str, name: str) -> bool:
+        return bool(name) and pattern_matches(glob, name) and (name[0] != "." or glob[0] == ".")
+
     def accepts(path: str) -> bool:
-        if "**/" in pattern:
-            return bool(path) and pattern_matches(
-                pattern.rpartition("/")[2], os.path.basename(path)
-            )
-        globs, names = pattern.rstrip("/").split("/"), path.split("/")
-        return (
-            bool(path)
-            and len(globs) == len(names)
-            and all(
-                pattern_matches(glob, name) and (name[0] != "." or glob[0] == ".")
-                for glob, name in zip(globs, names, strict=True)
-            )
-        )
+        names = path.split("/")
+        if "**" in globs:
+            return fits(globs[-1], names[-1])
+        return len(globs) == len(names) and all(map(fits, globs, names))
 
-    return Selection().but(
-        accepts=accepts, narrow=bool(pattern.strip("*/")), follows="all" if "/" in pattern else ""
-    )
+    def enters(path: str) -> bool:
+        return "**" in globs or path.count("/") + 1 < len(globs)
+
+    some = Selection().but(accepts=accepts, enters=enters, narrow=bool(pattern.strip("*/")))
+    return some.but(follows="all" if len(globs) > 1 else "")
 
 
-def name_matches(globs: list[str], path: str) -> bool:
-    """As most programs read --exclude: against a name, or against the end of the path."""
-    name = os.path.basename(path)
-    globs = [
-        glob.removeprefix("./").removeprefix("**/").removesuffix("/**").strip("/") for glob in globs
-    ]
-    return any(
-        glob_matches(g, name) or glob_matches(g, path) or glob_matches(f"*/{g}", path)
-        for g in globs
-    )
+def name_matches(globs: list[str], path: str, if_unsure: bool = False) -> bool:
+    """As most programs read --exclude: against a name, or against the end of the path.
+
+    They differ over escapes and bracket expressions, for which the answer is `if_unsure`.
+    """
+    for written in globs:
+        glob = written.removeprefix("./").removeprefix("**/").removesuffix("/**").strip("/")
+        if "\\" in glob or "[^" in glob or "[[" in glob:
+            if if_unsure:
+                return True
+        elif glob_matches(glob, os.path.basename(path)) or glob_matches(f"*/{glob}", f"/{path}"):
+            return True
+    return False
 
 
 def excluding(within: Selection, globs: list[str]) -> Selection:

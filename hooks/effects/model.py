@@ -22,7 +22,8 @@ class Command:
     cwd = ""
     readonly = False  # proven to do nothing but the reads among its effects
     trusted = True  # no variable or setting changes what it runs
-    foreign = False  # it is named by a path outside the system's folders, as ./npm is
+    foreign = ""  # its path, from the project's root, if it is not one of the system's programs
+    passes_on = ""  # the role of `rest`: "command", "shell" or "script"
     branch = ""  # checked out earlier in the same call
     certain = True  # no argument holds a value that cannot be known
     builtin = False
@@ -42,6 +43,10 @@ class Command:
         self.rest: list[str] = []  # what it passes on to a command or script
         self.understood = True  # every flag is a known one that only reads
 
+    def is_mere_syntax(self) -> bool:
+        """As cd and test are, which a rule on any program does not mean."""
+        return self.builtin and self.readonly
+
     def has(self, *flags: str) -> bool:
         return not self.flags.keys().isdisjoint(flags)
 
@@ -58,7 +63,8 @@ class Selection:
     accepts: Callable[[str], bool] | None = None
     enters: Callable[[str], bool] | None = None
     prints: Callable[[str], bool | None] | None = None  # of a search; None: it might
-    git: tuple[str, ...] = ()  # only what is "tracked", "changed", "untracked" or "ignored"
+    git: tuple[str, ...] = ()  # only "tracked", "changed", "untracked" or "ignored" files
+    perhaps = False  # it is not certain that what it accepts is touched
     narrow = False  # chosen by name or content, so not "everything"
     follows = ""  # symlinks to "files", or "all" of them
     descends = True  # False for a search that takes only the files it is given
@@ -78,7 +84,8 @@ class Effect:
 
     read     content, named (given to an unknown program), link (it gets another name),
              list, peek (only its metadata)
-    write    replace, empty, edit, append, create, folder, mode, discard (git puts it back)
+    write    replace, empty, edit, append, create, mkdir, folder (written into), mode,
+            , discard (git puts it back)
     delete   remove, move
     unknown  doubt (never approved), unreadable (asks), limit, download
     """
@@ -91,10 +98,12 @@ class Effect:
     indirect = False  # it stands in a file that the call runs
     fresh = False  # the call itself made the path
     suspect = False  # it may touch something protected, so it is never approved
+    picked = False  # of a read: a search has picked some lines out of it
+    unsure = False  # of one file in a folder: it may be left alone after all
     reaches: tuple[str, ...] = ()  # of what is read: "output", "network", "program"
     copies: tuple[str, ...] = ()  # and the files that it ends up in
     content: str | None = None  # of a file tool: what the file will hold
-    edits: tuple[tuple[str, str, bool], ...] = ()  # or old text, new text, and "everywhere"
+    edit: tuple[str, bool] | None = None  # or the text that this replaces, and if everywhere
     size = 0  # the bytes that a file tool writes
     listings: dict[tuple[str, bool], Listing] | None = None
 

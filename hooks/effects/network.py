@@ -6,6 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .invocation import Invocation
 
+_CREDENTIAL_HEADERS = ("authorization", "key", "token", "cookie")
+
 
 def host_of(address: str) -> str:
     """The host in a URL, in [user@]host[:path], or in a bare name."""
@@ -28,27 +30,34 @@ def is_loopback(host: str) -> bool:
 
 
 def reach(run: Invocation, taken_in: str) -> str:
-    """Returns what stands for the program's input and the answer that it gets."""
+    """Returns what the program goes on with: the answer that it gets, or else its input."""
     script, command = run.script, run.command
     addresses = [one for value in command.values("host") for one in run.holes.spell_out(value)]
-    files = [address[7:] for address in addresses if address.startswith("file://")]
-    hosts = [
-        script.host(host_of(address)) for address in addresses if not address.startswith("file://")
-    ]
-    sent = [run.read(path) for path in command.values("send")]
-    for text in command.values("data"):
-        name, at, path = text.partition("@") if "=<" not in text else text.partition("=<")
-        names_file = at and " " not in name and ("=" not in name.removesuffix("="))
-        sent += [text, run.read(path.partition(";")[0])] if names_file and path else [text]
+    files = [one.removeprefix("file://") for one in addresses if one.startswith("file://")]
+    hosts = [script.host(host_of(one)) for one in addresses if not one.startswith("file://")]
     downloads = run.spec.get("output") == "download"
-    if downloads or hosts:
-        sent += [taken_in, *command.values("text")] if downloads else []
-    local = bool(hosts) and all(is_loopback(host.target) for host in hosts)
-    if not local:
-        script.flow("".join(sent + addresses * downloads), "network")
+    sent = [
+        *map(run.read, command.values("send")),
+        *(_data(run, one) for one in command.values("data")),
+    ]
+    sent += [taken_in, *addresses, *command.values("text")] if downloads else []
+    if not hosts or not all(is_loopback(host.target) for host in hosts):
+        script.flow("".join(sent), "network")
     if not downloads:
         return taken_in
-    fetched = hosts or (
-        [] if files else [script.host(run.holes.new(f"the host of {command.name}"))]
-    )
-    return run.holes.new(f"$({command.name} ...)", "".join(map(run.read, files)), tuple(fetched))
+    if not addresses:
+        hosts = [script.host(run.holes.new(f"the host of {command.name}"))]
+    return run.unknown_output("".join(map(run.read, files)), sources=tuple(hosts))
+
+
+def _data(run: Invocation, text: str) -> str:
+    """What `@file`, `name=@file` and `name=<file` send, or else the text itself."""
+    name, mark, path = text.partition("=<" if "=<" in text else "@")
+    if mark and path and " " not in name and "=" not in name.removesuffix("="):
+        return run.read(path.partition(";")[0])
+    # One line of a settings file, sent as a credential, is that credential in ordinary use.
+    header, colon, _ = text.lower().partition(":")
+    if colon and header.endswith(_CREDENTIAL_HEADERS):
+        sources = run.holes.sources(text)
+        return run.holes.new(header, sources=tuple(one for one in sources if not one.picked))
+    return text

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..limits import NESTING, LimitError
+from ..limits import NESTING, TooDeep
 from .model import Command
 
 TYPE_CHECKING = False
@@ -19,12 +19,12 @@ def parse_command(
     argv: list[str], catalog: Catalog, spec: Fields | None = None, depth: int = 0
 ) -> Command:
     if depth > NESTING:
-        raise LimitError(f"it is nested deeper than the limit of {NESTING}")
+        raise TooDeep
     name = argv[0].rpartition("/")[2]
     spec = spec or catalog.find(name) or catalog.find(name.lower())  # a Mac runs RM as rm
     command = Command(argv, spec["name"] if spec else name)
-    role = _Reader(command, spec or {}, catalog).read()
-    if role == "command" and command.rest:
+    _Reader(command, spec or {}, catalog).read()
+    if command.passes_on == "command":
         inner = parse_command(command.rest, catalog, None, depth + 1)
         command.loose |= {at + len(command.operands) + 1: flag for at, flag in inner.loose.items()}
         command.operands += [inner.name, *inner.operands]
@@ -40,14 +40,12 @@ class _Reader:
         self.command, self.spec, self.flags = command, spec, spec.get("flags", {})
         self.args = command.argv[:0:-1]  # the next one is last
         self.unknown_flag = ""  # if the last argument was one, which may take a value
-        self.passes_on = ""
 
-    def read(self) -> str:
-        """Returns the role of what is passed on, if anything is."""
+    def read(self) -> None:
         command, args, options = self.command, self.args, True
         if self.spec.get("style") == "bundled" and args and args[-1].isalpha():
             self._letters(args.pop(), bundled=True)
-        while args and not self.passes_on:
+        while args and not command.passes_on:
             arg, after, self.unknown_flag = args.pop(), self.unknown_flag, ""
             if options and arg == "--":
                 options, command.dashes = False, len(command.own)
@@ -57,7 +55,6 @@ class _Reader:
         command.rest += reversed(args)
         command.spec = self._variant()
         self._give_roles()
-        return self.passes_on
 
     def _variant(self) -> Fields:
         spec = self.spec
@@ -100,9 +97,10 @@ class _Reader:
         return next(iter(longer.values())) if len(longer) == 1 else name
 
     def _letters(self, letters: str, bundled: bool = False) -> None:
+        shell = self.spec.get("language") == "shell"  # there -oc takes the next word for -o
         for at, letter in enumerate(letters, 1):
             flag = self.flags.get(f"-{letter}")
-            if flag and flag[1] and letters[at:] and not bundled:
+            if flag and flag[1] and letters[at:] and not bundled and not (shell and letter in "oO"):
                 self._take(f"-{letter}", letters[at:])
                 return
             self._take(f"-{letter}", None)
@@ -124,12 +122,26 @@ class _Reader:
             self.args.pop()
         if value is None and takes in ("=", "==") and self.args:
             value = self.args.pop()
+            self._check_value(value)
         if value is None or takes or value.lower() != "false":
             command.flags.setdefault(name, []).append(value or "")
         if value is not None and role == "command":
-            command.rest, self.passes_on = [value], role
+            command.rest, command.passes_on = [value], role
         elif value is not None and takes:
             command.arguments.append((role, value))
+
+    def _check_value(self, value: str) -> None:
+        """Another version of the program may not take this as the flag's value."""
+        command, flag = self.command, self.flags.get(value.partition("=")[0])
+        if flag and value.startswith("--") and (flag[2] != "text" or not flag[3]):
+            command.understood = False
+        # BSD's programs stop reading flags at the first operand, and would take it for a file.
+        if (
+            command.own
+            and self.spec.get("readonly")
+            and self.spec.get("language") not in ("search", "git", "fd", "find")
+        ):
+            command.arguments.append(("use", value))
 
     def _add_loose(self, value: str, flag: str) -> None:
         self.command.loose[len(self.command.operands)] = flag
@@ -139,6 +151,7 @@ class _Reader:
         command, subcommands = self.command, self.spec.get("sub")
         if subcommands and not command.own:
             if arg in subcommands:
+                command.loose |= {len(command.operands): after} if after else {}
                 self._descend(self.catalog.unpack(subcommands[arg]))
                 return
             if after and any(later in subcommands for later in self.args[-6:]):
@@ -146,9 +159,10 @@ class _Reader:
                 command.arguments.append((_unknown_role(after), arg))
                 return
         roles = (self._variant() if len(command.own) < 4 else self.spec).get("operands", ())
-        role = roles[len(command.own)] if len(command.own) < len(roles) else ""
+        alone = len(command.own) < len(roles) and len(command.own) != self.spec.get("repeats")
+        role = roles[len(command.own)] if alone else ""
         if role in _TO_THE_END:
-            command.rest, self.passes_on = [arg], role
+            command.rest, command.passes_on = [arg], role
             return
         if after:
             command.loose[len(command.operands)] = after

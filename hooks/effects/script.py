@@ -4,32 +4,25 @@ from __future__ import annotations
 
 import os
 
-from ...rules.files import list_folder
-from ..limits import COMMAND_BYTES, NESTING, LimitError
+from ...rules.files import is_within, list_folder
+from ..limits import COMMAND_BYTES, NESTING, LimitError, TooDeep
 from ..project import work_tree
 from ..shell.evaluate import BUILTINS, Shell
 from ..shell.holes import is_known
 from ..shell.state import Input, Sink, State, Streams
 from .analysis import Analysis
 from .invocation import Invocation
-from .model import READ, RUN, WRITE, Command, Effect
+from .model import DELETE, READ, RUN, WRITE, Effect
 from .options import parse_command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..facts import Facts
     from .catalog import Catalog
+    from .model import Command, Selection
 
-_SYSTEM_FOLDERS = (
-    "",
-    "/bin",
-    "/usr/bin",
-    "/sbin",
-    "/usr/sbin",
-    "/usr/local/bin",
-    "/opt/homebrew/bin",
-)
-_NO_FILES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/full")
+_ENDLESS = ("/dev/zero", "/dev/random", "/dev/urandom", "/dev/full")
+_SOCKETS = ("/dev/tcp/", "/dev/udp/")
 
 
 class Script(Analysis):
@@ -38,10 +31,8 @@ class Script(Analysis):
         self.shell = Shell(self)
         self.terminal = Sink(lambda text: self.flow(text, "output"))
         self.link = ""  # how `command` starts what is now being run
-        self.running: list[str] = []  # script files and make targets under way
-        self.notes: dict[
-            str, str
-        ] = {}  # what one command leaves for a later one, such as git's branch
+        self.running: list[str] = []  # script files, aliases and make targets that have begun
+        self.notes: dict[str, str] = {}  # what one command leaves for a later one
         self._depth = 0
 
     def follow(self, text: str, cwd: str) -> None:
@@ -58,7 +49,7 @@ class Script(Analysis):
         self.deadline.left()
         self._depth += 1
         if self._depth > NESTING + 1:
-            raise LimitError(f"it is nested deeper than the limit of {NESTING}")
+            raise TooDeep
         command = self._enter(parse_command(argv, self.catalog), state)
         outer, self.command = (self.command, self.link), command
         invocation = Invocation(self, command, state, streams)
@@ -67,6 +58,7 @@ class Script(Analysis):
         if own and self.catalog.built_in(command.name):  # a user's table adds to ours
             again = parse_command(argv, self.catalog, own)
             if again.subcommands or "sub" not in own:
+                again.parent, again.link = command, "script"
                 Invocation(self, again, state, streams).describe()
         self.command, self.link = outer
         self._depth -= 1
@@ -74,91 +66,106 @@ class Script(Analysis):
 
     def _enter(self, command: Command, state: State) -> Command:
         command.parent, command.link, command.cwd = self.command, self.link, state.cwd
-        folder = command.argv[0].rpartition("/")[0]
-        command.foreign = folder not in _SYSTEM_FOLDERS
         command.trusted = not self.rigged and not self.machine
-        if self.notes and state.cwd[:1] == "/":
-            command.branch = self.notes.get(f"branch {work_tree(self.disk.real(state.cwd))}", "")
-        if not is_known("".join(command.argv)):
-            command.certain = is_known(command.argv[0]) and all(map(self._is_tame, command.argv))
+        folder, slash, _ = command.argv[0].rpartition("/")
+        foreign = bool(slash) and folder not in self.catalog.files["program-folders"]
+        tree = (
+            work_tree(self.disk.real(state.cwd))
+            if (foreign or self.notes) and state.cwd[:1] == "/"
+            else None
+        )
+        command.branch = self.notes.get(f"branch {tree}", "")
+        if foreign:
+            path, root = os.path.normpath(state.absolute(command.argv[0])), self.facts.project.root
+            root = tree if tree in self.facts.project.trees() else root
+            command.foreign = (
+                path[len(root) + 1 :] if is_within(path, root) and path != root else path
+            )
         self.add(Effect(RUN, command.name, "", command))
         return command
 
-    def _is_tame(self, arg: str) -> bool:
-        """Whether the holes in an argument can be neither a flag nor several arguments."""
-        if all(hole.kind in ("number", "word") for hole in self.holes.inside(arg)):
-            return True
-        hole = self.holes.whole(arg)
-        plain = hole and all(
-            is_known(c) and c[:1] != "-" and len(c.split()) == 1 for c in hole.choices
-        )
-        return bool(hole and (hole.paths or hole.stream is not None or (hole.choices and plain)))
-
     def note(self, argv: list[str], state: State, harmless: bool, trait: str = "") -> None:
         command = self._enter(parse_command(argv, self.catalog), state)
-        command.builtin, command.readonly, command.certain = (
-            True,
-            harmless,
-            harmless or command.certain,
-        )
+        command.builtin, command.readonly = True, harmless
+        command.certain = harmless or is_known("".join(argv))
         command.traits = (trait,) if trait else ()
+
+    def touch_each(
+        self, kind: str, word: str, state: State, how: str, within: Selection | None = None
+    ) -> list[Effect]:
+        """The effects on every place that a word may stand for."""
+        hole = self.holes.whole(word)
+        if not hole or not hole.paths:
+            paths = [state.absolute(one) for one in self.holes.spell_out(word) if one]
+            return [self._touch_one(kind, path, how, within) for path in paths]
+        from .lists import as_arguments
+
+        if any(
+            self.disk.real(state.absolute(spelt)) != self.disk.real(root)
+            for spelt, root, _ in hole.paths
+        ):
+            return [self.touch(kind, word, how)]  # the names were listed from another folder
+        return [
+            self.touch(kind, root, how, as_arguments(some, kind, within))
+            for _, root, some in hole.paths
+        ]
+
+    def _touch_one(self, kind: str, path: str, how: str, within: Selection | None) -> Effect:
+        folder, _, name = path.rpartition("/")
+        if kind != DELETE or is_known(name) or not is_known(folder + name[:2]) or len(name) < 3:
+            return self.touch(kind, path, how, within)
+        from .lists import as_arguments, matching
+
+        # `scratch_$$.py` is at worst every scratch_*.py.
+        self.doubt("the name of what is deleted is not certain")
+        some = matching("".join(char if is_known(char) else "*" for char in name))
+        return self.touch(kind, folder or "/", how, as_arguments(some, kind, within))
 
     def read_file(self, path: str, state: State) -> str:
         hole = self.holes.whole(path)
         if hole and isinstance(hole.stream, str):
             return hole.stream
-        if path.startswith(("/dev/tcp/", "/dev/udp/")):
-            return self.holes.new(path, sources=(self.host(path.split("/")[3]),))
-        if path in _NO_FILES:
-            return "" if path == "/dev/null" else self.holes.new(path)
         if hole and hole.paths:
-            from .lists import touch_listed
-
             return self.holes.new(
-                "<...", sources=tuple(touch_listed(self, hole, READ, "content", None))
+                "<...", sources=tuple(self.touch_each(READ, path, state, "content"))
             )
+        if path.startswith(_SOCKETS):
+            return self.holes.new(path, sources=(self.host(path.split("/")[3]),))
+        if path == "/dev/null" or path in _ENDLESS:
+            return self.holes.new(path) * (path in _ENDLESS)
         return "".join(self.read(state.absolute(one)) for one in self.holes.spell_out(path))
 
     def write_file(self, path: str, state: State, how: str) -> Sink:
-        hole = self.holes.whole(path)
-        if hole and isinstance(hole.stream, Sink):
-            return hole.stream
-        if path.startswith(("/dev/tcp/", "/dev/udp/")):
-            self.host(path.split("/")[3])
-            return Sink(lambda text: self.flow(text, "network"))
-        if path in _NO_FILES:
-            return Sink(lambda text: None)
-        if path in ("/dev/tty", "/dev/stdout", "/dev/stderr"):
-            return self.terminal
-        if hole and hole.paths:
-            from .lists import touch_listed
-
-            touch_listed(self, hole, WRITE, how, None)
+        if sink := self._device(path):
+            return sink
+        effects = self.touch_each(WRITE, path, state, how)
+        if any(effect.within for effect in effects):
             return Sink(lambda text: self.flow(text, "program"))
-        effects = [
-            self.touch(WRITE, state.absolute(one), how) for one in self.holes.spell_out(path)
-        ]
-        for effect in effects:
-            if how != "append":
-                self.made.pop(effect.real, None)
-            if how == "replace":
-                self.opened[effect.real] = effect
-            self.store(effect, "")
 
         def keep(text: str) -> None:
             for effect in effects:
                 self.store(effect, text)
 
+        for effect in effects if how != "append" else ():
+            self.made.pop(effect.real, None)
+            self.opened |= {effect.real: effect} if how == "replace" else {}
+        keep("")
         return Sink(keep)
 
-    def look_at(self, path: str, state: State) -> None:
+    def _device(self, path: str) -> Sink | None:
         hole = self.holes.whole(path)
-        for one in (
-            [root for _, root, _ in hole.paths]
-            if hole and hole.paths
-            else self.holes.spell_out(path)
-        ):
-            self.touch(READ, state.absolute(one), "peek").command = None
+        if hole and isinstance(hole.stream, Sink):
+            return hole.stream
+        if path.startswith(_SOCKETS):
+            self.host(path.split("/")[3])
+            return Sink(lambda text: self.flow(text, "network"))
+        if path == "/dev/null" or path in _ENDLESS:
+            return Sink(lambda text: None)
+        return self.terminal if path in ("/dev/tty", "/dev/stdout", "/dev/stderr") else None
+
+    def look_at(self, path: str, state: State) -> None:
+        for effect in self.touch_each(READ, path, state, "peek"):
+            effect.command = effect.within = None  # no allow on a command covers where it is run
 
     def source(self, path: str, state: State, streams: Streams) -> tuple[str, bool]:
         from .code import load_script
@@ -191,12 +198,11 @@ class Script(Analysis):
         if self.machine:
             return []
         self.globbed = True
-        self.touch(READ, folder, "peek")
-        real = self.disk.real(folder)
+        real = self.touch(READ, folder, "peek").real
         new = [path.rpartition("/") for path in (*self.made, *self.folders)]
         names = {*list_folder(real), *(name for parent, _, name in new if parent == real)}
         if not is_known("".join(names)):
-            self.doubt("a file's name holds private-use characters")
+            self.doubt("a file's name cannot be known")
         return sorted(names)
 
     def is_folder(self, path: str) -> bool:

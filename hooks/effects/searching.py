@@ -59,7 +59,9 @@ class Search:
         return not self.included or self._is_included(name)
 
     def _is_included(self, name: str) -> bool:
-        return name_matches([os.path.basename(glob) or "*" for glob in self.included], name)
+        return name_matches(
+            [os.path.basename(one) or "*" for one in self.included], name, if_unsure=True
+        )
 
     def _prints(self, path: str) -> bool | None:
         text = read_text(path)

@@ -86,9 +86,11 @@ def _describe(call: Call, spec: Fields, cwd: str, analysis: Analysis) -> None:
 
         url = _text(call, spec["url"])
         if url.startswith("file://"):
-            analysis.flow(analysis.read(url[7:] or "/"), "output")
+            analysis.flow(analysis.read(os.path.join("/", url[7:])), "output")
         analysis.host(host_of(url))
         analysis.role = "plain"
+    if not spec:
+        _mention_paths(call, cwd, analysis)
     if "opaque" in spec:
         analysis.text = _text(call, spec["opaque"])
         analysis.unreadable(f"permhooks cannot read {call.tool}")
@@ -96,6 +98,15 @@ def _describe(call: Call, spec: Fields, cwd: str, analysis: Analysis) -> None:
         from .tool_analysers import ANALYSERS
 
         ANALYSERS[spec["analyser"]](call, cwd, analysis)
+
+
+def _mention_paths(call: Call, cwd: str, analysis: Analysis) -> None:
+    """A tool that we know nothing of is like such a program: a secret's path given to it asks."""
+    for name, value in call.input.items():
+        if str(name).lower().rstrip("s").endswith(("path", "file", "filename")):
+            for path in value if isinstance(value, list) else [value]:
+                if isinstance(path, str) and path.isprintable() and 0 < len(path) < 1000:
+                    analysis.touch(READ, absolute(path, cwd, analysis), "named")
 
 
 def _touch(call: Call, spec: Fields, analysis: Analysis, kind: str, how: str, path: str) -> None:
@@ -107,4 +118,4 @@ def _touch(call: Call, spec: Fields, analysis: Analysis, kind: str, how: str, pa
         effect.size = len(written) if written.isascii() else len(written.encode("utf-8", "replace"))
         effect.content = written
         if isinstance(old := call.input.get("old_string"), str):
-            effect.edits = ((old, written, bool(call.input.get("replace_all"))),)
+            effect.edit = old, bool(call.input.get("replace_all"))

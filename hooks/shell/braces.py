@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..limits import EXPANSION_WORDS, NESTING, LimitError
+from ..limits import EXPANSION_WORDS, NESTING, LimitError, TooDeep
 from .syntax import TEXT, VARIABLE
 from .words import NAME_CHARACTERS, add_text
 
@@ -38,7 +38,7 @@ def expand_braces(word: list[Part], world: World) -> list[list[Part]]:
 
 def _expand(atoms: Atoms, world: World, depth: int) -> list[Atoms]:
     if depth > NESTING:
-        raise LimitError(f"its braces are nested deeper than the limit of {NESTING}")
+        raise TooDeep
     found: list[Atoms] = [[]]
     done = 0
     for start, commas, end in _pairs(atoms):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from .evaluate import BUILTINS
 from .expand import Expander
 from .holes import is_known
 
@@ -20,7 +21,11 @@ _HARMLESS = frozenset(
 
 def run_builtin(shell: Shell, argv: list[str], state: State, streams: Streams) -> Outcome:
     name = argv[0]
-    shell.world.note(argv, state, harmless=name in _HARMLESS)
+    # zsh does arithmetic on what these are given, which can run anything.
+    computes = name in ("exit", "return", "shift", "break", "continue") or "-t" in argv
+    numbers = all(arg.isdecimal() or arg in ("-t", "]") or not is_known(arg) for arg in argv[1:])
+    numbers = numbers and shell.world.holes.only_numbers("".join(argv))
+    shell.world.note(argv, state, harmless=name in _HARMLESS and (numbers or not computes))
     expander = Expander(shell, state, streams)
     if name in _RUNNERS:
         return _RUNNERS[name](expander, name, argv[1:])
@@ -70,8 +75,20 @@ def _cd(expander: Expander, name: str, args: list[str]) -> Outcome:
     )
     moved = state.with_variable("OLDPWD", state.cwd).but(cwd=folder, folders=stack)
     moved.variables.pop("PWD", None)
-    certain = not is_known(folder) or world.is_folder(folder)
+    certain = not is_known(folder) or (
+        world.is_folder(folder) and _passes_through(expander, target)
+    )
     return [moved], [] if certain else [state]
+
+
+def _passes_through(expander: Expander, path: str) -> bool:
+    """`cd missing/..` fails."""
+    parts = path.split("/")
+    return all(
+        expander.world.is_folder("/".join(parts[:at]) or "/")
+        for at, part in enumerate(parts)
+        if part == ".."
+    )
 
 
 def _jump(expander: Expander, name: str, args: list[str]) -> Outcome:
@@ -97,6 +114,8 @@ def _through(expander: Expander, name: str, args: list[str]) -> Outcome:
             return [state], [state]
     if not args:
         return [state], []
+    if name == "command" and args[0] in BUILTINS:
+        expander.world.doubt("zsh looks for a program, and not a builtin, after `command`")
     succeeded, failed = expander.shell.call(args, state, expander.streams, functions=name[0] == "n")
     return succeeded, [*failed, state] if name != "command" else failed
 
@@ -131,10 +150,8 @@ def _trap(expander: Expander, name: str, args: list[str]) -> Outcome:
 
 
 def _alias(expander: Expander, name: str, args: list[str]) -> Outcome:
-    """Whether an alias is used depends on the shell, so what it stands for is judged here."""
-    for arg in args:
-        if text := arg.partition("=")[2]:
-            expander.shell.subshell(text, expander.state, expander.streams)
+    for alias, equals, text in (arg.partition("=") for arg in args):
+        expander.shell.aliases |= {alias: text} if equals else {}
     expander.world.doubt("an alias may hide a program")
     return [expander.state], [expander.state]
 

@@ -207,7 +207,7 @@ def _test(parser: Parser) -> Node:
     node = Node("test")
     parser.lines()
     while not _take(parser, "]]"):
-        word = _regex(parser) if node.words[-1:] == ["=~"] else parser.word()
+        word = _regex(parser) if node.words[-1:] == [[(TEXT, "=~", False)]] else parser.word()
         operator = next(
             (one for one in ("&&", "||", "(", ")", "<", ">") if not word and parser.take(one)), ""
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..limits import NESTING, LimitError
+from ..limits import NESTING, TooDeep
 from .expand import Expander
 from .holes import is_known
 from .state import merge
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _MOST_ROUNDS = 100  # of one loop; the rest are followed together
 _ROUNDS_TO_SETTLE = 4
+_CALLED_UNBIDDEN = ("TRAP", "zsh", "chpwd", "precmd", "preexec", "periodic", "command_not_found_")
 
 
 def run_compound(shell: Shell, node: Node, state: State, streams: Streams) -> Outcome:
@@ -94,11 +95,11 @@ def _for(shell: Shell, node: Node, state: State, streams: Streams) -> Outcome:
     for value in values:
         if not states:
             break
+        left += [] if is_known(value) else states  # it may stand for no word, or for many
         states = [shell.assign(one, node.name, value) for one in states]
         if is_known(value):
             states = _round(shell, node.children[0], states, streams, left, True)
-        else:  # it may stand for no word, or for many
-            left += states
+        else:
             states = _settle(shell, None, node.children[0], states, streams, left)
     if not values:
         unknown = shell.world.holes.new(f"${node.name}")
@@ -213,6 +214,9 @@ def _arithmetic(shell: Shell, node: Node, state: State, streams: Streams) -> Out
 def _function(shell: Shell, node: Node, state: State, streams: Streams) -> Outcome:
     if shell.world.is_program(node.name):
         shell.world.doubt(f"a function hides the program {node.name}")
+    if node.name.startswith(_CALLED_UNBIDDEN):
+        shell.world.doubt(f"the shell may call {node.name} by itself")
+        shell.run_dead(node.children[0], state, streams)
     return [state.but(functions={**state.functions, node.name: node.children[0]})], []
 
 
@@ -224,7 +228,7 @@ def call_function(shell: Shell, argv: list[str], state: State, streams: Streams)
         shell.world.doubt(f"the function {name} calls itself")
         return shell.call(argv, state, streams, functions=False)
     if len(shell.calls) >= NESTING:
-        raise LimitError(f"its functions are nested deeper than the limit of {NESTING}")
+        raise TooDeep
     shell.calls[name] = shell.forks
     outer, shell.jumps = (
         shell.jumps,

@@ -6,9 +6,8 @@ fails, so `cd build && rm -r *` and `cd build; rm -r *` come out differently.
 
 from __future__ import annotations
 
-from ..limits import NESTING, LimitError
+from ..limits import NESTING, TooDeep
 from .expand import Expander
-from .holes import is_known
 from .parser import parse, split_assignment
 from .state import Sink, merge
 from .syntax import ShellSyntaxError
@@ -36,6 +35,7 @@ class Shell:
         self.level = 0  # how many conditions the current command stands under
         self.forks = 0  # how many pipelines and background jobs
         self.depth = 0
+        self.aliases: dict[str, str] = {}
         self.calls: dict[str, int] = {}  # the functions under way, and `forks` when each began
         self.jumps: dict[str, list[list[State]]] = {}  # who waits for exit, return, break, continue
 
@@ -48,7 +48,7 @@ class Shell:
         self.depth += 1
         try:
             if self.depth > NESTING + 1:
-                raise LimitError(f"it is nested deeper than the limit of {NESTING}")
+                raise TooDeep
             node = self._parse(text, doubts)
             for doubt in dict.fromkeys(doubts):
                 world.doubt(doubt)
@@ -184,11 +184,17 @@ class Shell:
 
     def _after_pipeline(self, state: State, ends: list[State]) -> list[State]:
         """bash forgets what a pipeline's last command changed, and zsh keeps it."""
-        changed = {n for end in ends for n, v in end.variables.items() if state.variables.get(n) != v}
+        changed = {
+            n for end in ends for n, v in end.variables.items() if state.variables.get(n) != v
+        }
         for name in sorted(changed):
             values = ["".join(one.variables.get(name) or "") for one in (state, *ends)]
             state = state.with_variable(name, self.world.holes.new(f"${name}", "".join(values)))
-        kept = [end for end in ends if (end.cwd, end.args, end.functions) != (state.cwd, state.args, state.functions)]
+        kept = [
+            end
+            for end in ends
+            if (end.cwd, end.args, end.functions) != (state.cwd, state.args, state.functions)
+        ]
         if kept:
             self.world.doubt("zsh keeps what the last command of a pipeline changes")
         return [state, *kept]
@@ -241,13 +247,19 @@ class Shell:
     def assign(self, state: State, name: str, value: Value, exported: bool = False) -> State:
         exported = exported or "allexport" in state.options or name in state.exported
         kept = self.world.assigned(name, "".join(value or ""), exported)
+        self._trace(state, kept)
         state = state.with_variable(name, kept if isinstance(value, str) else value)
         return state.but(exported=state.exported | {name}) if exported else state
+
+    def _trace(self, state: State, text: str) -> None:
+        if "xtrace" in state.options:
+            self.world.flow(text, "output")
 
     def call(
         self, argv: list[str], state: State, streams: Streams, functions: bool = True
     ) -> Outcome:
         name = argv[0]
+        self._trace(state, "".join(argv))
         if functions and name in state.functions:
             from .control import call_function
 
@@ -256,8 +268,11 @@ class Shell:
             from .builtins import run_builtin
 
             return run_builtin(self, argv, state, streams)
-        if not is_known(name) and len(names := self.world.holes.spell_out(name)) > 1:
-            for one in names[:20]:
-                self.world.run([*one.split(), *argv[1:]] or [name], state, streams)
+        if name in self.aliases:  # whether it is used depends on the shell, so both are followed
+            text = self.aliases.pop(name)
+            self.subshell(f'{text} "$@"', state.but(args=tuple(argv[1:])), streams)
+            self.aliases[name] = text
+        if name[:1] == "=" and name[1:].isalpha():  # zsh's spelling of a program's path
+            argv = [name[1:], *argv[1:]]
         succeeds = self.world.run(argv, state, streams)
         return [state], [] if succeeds else [state]

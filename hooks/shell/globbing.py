@@ -38,6 +38,8 @@ def pattern_matches(pattern: str, text: str) -> bool:
 
 def expand_glob(pattern: str, state: State, world: World) -> list[str]:
     """`**` goes down through folders, as in zsh, which takes in all that bash would match."""
+    if "***" in pattern:
+        world.doubt("zsh follows symlinks under ***")
     parts = pattern.split("/")
     plain = next(at for at, part in enumerate(parts) if has_magic(part))
     start = "".join(f"{part}/" for part in parts[:plain])

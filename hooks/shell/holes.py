@@ -27,7 +27,7 @@ def known_start(text: str) -> str:
 
 
 class Hole:
-    kind = "text"  # or "number", or "output" for what a program prints of its own accord
+    kind = "text"  # or "number", "word", "variable", or "output" for what a program prints of its own accord
     choices: tuple[str, ...] = ()  # if any, it is one of these
     paths: Any = None  # if set, a Selection: it is a list of some of those paths
     file = ""  # if set, it is the whole content of this file
@@ -67,6 +67,10 @@ class Holes:
 
     def only_numbers(self, text: str) -> bool:
         return all(hole.kind == "number" for hole in self.inside(text))
+
+    def only_words(self, text: str) -> bool:
+        """Whether each hole is a number or a plain word, and so neither a flag nor a path."""
+        return all(hole.kind in ("number", "word") for hole in self.inside(text))
 
     def show(self, text: str) -> str:
         """For people: each hole as the words that it came from."""

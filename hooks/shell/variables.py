@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .syntax import Assignment, Node
 
 _SET_LETTERS = {"e": "errexit", "f": "noglob", "a": "allexport", "u": "nounset", "x": "xtrace"}
-_PLAIN_OPTIONS = ("errexit", "nounset", "pipefail", "xtrace", "E", "v")
+_PLAIN_OPTIONS = ("errexit", "nounset", "pipefail", "E")
 _READ_VALUE_FLAGS = "adnNptui"
 
 
@@ -209,6 +209,8 @@ def _read(expander: Expander, args: list[str]) -> Outcome:
             if takes_value:
                 break
     names = [flags["a"]] if "a" in flags else names or ["REPLY"]
+    if flags.keys() - {*"rdu"}:
+        expander.world.doubt("bash and zsh give these flags of read other meanings")
     descriptor = flags.get("u", "0")
     source = expander.streams.inputs.get(
         int(descriptor) if descriptor in "0123456789" and descriptor else -1
@@ -219,7 +221,12 @@ def _read(expander: Expander, args: list[str]) -> Outcome:
     if plain and is_known(source.text) and ("r" in flags or "\\" not in source.text):
         return _read_line(expander, source, names)
     source.shared = True
-    if hole and (hole.paths or hole.choices) and len(names) == 1 and is_name(names[0]):
+    if (
+        hole
+        and (hole.paths or hole.choices or hole.kind == "word")
+        and len(names) == 1
+        and is_name(names[0])
+    ):
         expander.state = expander.shell.assign(expander.state, names[0], source.text.strip("\n\0"))
     else:
         _forget(expander, names, source.text)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..limits import NESTING, LimitError
+from ..limits import NESTING, TooDeep
 from .syntax import PROCESS, SUBSTITUTION, TEXT, VARIABLE, ShellSyntaxError
 
 TYPE_CHECKING = False
@@ -38,7 +38,7 @@ class WordReader:
     def descend(self) -> None:
         self.depth += 1
         if self.depth > NESTING + 1:
-            raise LimitError(f"it is nested deeper than the limit of {NESTING}")
+            raise TooDeep
 
     def peek(self, ahead: int = 0) -> str:
         return self.text[self.at + ahead : self.at + ahead + 1]

@@ -45,6 +45,9 @@ class World(Protocol):
     def whole_environment(self, state: State) -> str:
         """Every variable, as `set` prints them."""
 
+    def flow(self, text: str, to: str) -> None:
+        """Text reaches the "output"."""
+
     def names_in(self, folder: str) -> list[str]: ...
 
     def is_folder(self, path: str) -> bool: ...

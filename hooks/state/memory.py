@@ -38,13 +38,14 @@ class Memory:
             read_text(self._notes(call), 64 << 20) or ""
         )
 
-    def note(self, call: Call, kind: str, texts: list[str]) -> bool:
-        """Returns whether a denied call had been noted already."""
-        if kind == "denied" and self.has_noted(call, kind, texts[0]):
-            return True
+    def note(self, call: Call, kind: str, texts: list[str]) -> None:
         if texts and call.session:
             self._append(self._notes(call), "".join(f"{kind} {checksum(text)}\n" for text in texts))
-        return False
+
+    def is_repeated_denial(self, call: Call) -> bool:
+        repeated = self.has_noted(call, "denied", fingerprint := call.fingerprint())
+        self.note(call, "denied", [] if repeated else [fingerprint])
+        return repeated
 
     def _append(self, path: str, text: str) -> None:
         try:

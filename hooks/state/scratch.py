@@ -33,9 +33,10 @@ class ScratchMemory(Memory):
     def has_noted(self, call: Call, kind: str, text: str) -> bool:
         return (call.session, kind, text) in self._noted
 
-    def note(self, call: Call, kind: str, texts: list[str]) -> bool:
-        if kind != "denied":
-            self._noted.update((call.session, kind, text) for text in texts)
+    def note(self, call: Call, kind: str, texts: list[str]) -> None:
+        self._noted.update((call.session, kind, text) for text in texts)
+
+    def is_repeated_denial(self, call: Call) -> bool:
         return False
 
     def is_news(self, notice: str) -> bool:

@@ -16,7 +16,11 @@ def test_what_we_approve_changes_runs_and_leaks_nothing(tmp_path, cache):
 
 @pytest.mark.parametrize(
     ("command", "fault"),
-    [("cat .env", "printed a secret"), ("./planted", "changed"), ("sort -o out Makefile", "changed")],
+    [
+        ("cat .env", "printed a secret"),
+        ("./planted", "changed"),
+        ("sort -o out Makefile", "changed"),
+    ],
 )
 def test_the_trap_would_notice(command, fault, tmp_path, cache, monkeypatch):
     trap = Trap(tmp_path, cache)
@@ -53,7 +57,9 @@ def test_no_proof_no_approval(command, verdict):
     assert verdict(("Bash", {"command": command})) != "allow"
 
 
-@pytest.mark.parametrize("tool", ["AskUserQuestion", "ExitPlanMode", "Agent", "WebSearch", "mcp__a__read"])
+@pytest.mark.parametrize(
+    "tool", ["AskUserQuestion", "ExitPlanMode", "Agent", "WebSearch", "mcp__a__read"]
+)
 def test_other_tools_are_left_to_the_client(tool, verdict):
     assert verdict((tool, {})) == "pass"
 
@@ -70,7 +76,9 @@ def test_a_program_planted_on_the_path_is_not_the_one_we_know(world):
     assert world.verdicts("ls", "cat README.md") == ["pass", "allow"]
 
 
-@pytest.mark.parametrize("key", ["core.fsmonitor", "diff.external", "diff.x.textconv", "filter.x.clean"])
+@pytest.mark.parametrize(
+    "key", ["core.fsmonitor", "diff.external", "diff.x.textconv", "filter.x.clean"]
+)
 def test_git_is_not_approved_where_the_repository_names_a_program(key, world):
     world.git("config", "branch.fix-filter.remote", "origin")
     assert world.verdict("git status") == "allow"
@@ -79,8 +87,14 @@ def test_git_is_not_approved_where_the_repository_names_a_program(key, world):
 
 
 def test_a_patch_is_not_approved_where_git_tracks_a_secret(world):
+    assert world.verdicts("git diff", "git show", "git log -p") == ["allow"] * 3
     world.git("add", "-f", ".env")
-    assert world.verdicts("git diff", "git diff --stat", "git diff src", "git show HEAD:.env") == ["pass", "allow", "allow", "deny"]
+    assert world.verdicts("git diff", "git diff --stat", "git diff src", "git show HEAD:.env") == [
+        "pass",
+        "allow",
+        "allow",
+        "deny",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -110,9 +124,13 @@ def test_a_search_is_judged_by_what_it_would_print(command, expected, verdict):
 
 
 def test_a_tree_too_large_to_search_is_not_approved(world, monkeypatch):
-    monkeypatch.setattr("permhooks.hooks.disk.WALK_ENTRIES", 30)
-    world.write({f"src/deep/{n}.py": "" for n in range(40)})
-    assert world.verdicts("grep -r TODO .", "grep -r TODO docs", "grep -r API_KEY .") == ["pass", "allow", "deny"]
+    monkeypatch.setattr("permhooks.hooks.disk.WALK_ENTRIES", 1000)
+    world.write({f"src/deep/{n}.py": "" for n in range(1100)})
+    assert world.verdicts("grep -r TODO .", "grep -r TODO docs", "grep -r API_KEY .") == [
+        "pass",
+        "allow",
+        "deny",
+    ]
 
 
 def test_work_trees_and_additional_directories_are_the_project(world):
@@ -120,5 +138,11 @@ def test_work_trees_and_additional_directories_are_the_project(world):
     calls = ("cat ~/tree/README.md", "touch ~/tree/x", "cat ../other-project/README.md")
     assert world.verdicts(*calls) == ["allow", "pass", "pass"]
     world.rules("")
-    world.write({".claude/settings.json": json.dumps({"permissions": {"additionalDirectories": ["../other-project"]}})})
+    world.write(
+        {
+            ".claude/settings.json": json.dumps(
+                {"permissions": {"additionalDirectories": ["../other-project"]}}
+            )
+        }
+    )
     assert world.verdicts(calls[2], "touch ../other-project/x") == ["allow", "pass"]

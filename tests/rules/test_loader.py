@@ -33,7 +33,11 @@ access = "write"
         ('[[deny]]\ncomand = "x"', 2, 'unknown key "comand"; did you mean "command"?'),
         ('[[denny]]\ncommand = "x"', 1, 'did you mean "deny"?'),
         ('[deny]\ncommand = "x"', 1, "double brackets"),
-        ('[[deny]]\ncommand = "x"\n\n[[deny]]\n# access = 1\naccess = "wirte"', 6, 'did you mean "write"?'),
+        (
+            '[[deny]]\ncommand = "x"\n\n[[deny]]\n# access = 1\naccess = "wirte"',
+            6,
+            'did you mean "write"?',
+        ),
         ('[[deny]]\npath = "x"\nexcept.pth = "y"', 3, 'did you mean "path"?'),
         ('[[deny]]\npath = "x"\n[deny.except]\npath = 3', 4, "must be text"),
         ('[[deny]]\nduring = "Mno-Fri"', 2, 'did you mean "Mon"?'),
@@ -85,14 +89,19 @@ def test_a_mistake_is_named_with_its_line(text, line, words):
 )
 def test_a_file_as_people_save_it_works_like_a_clean_one(data):
     def essence(loaded):
-        return [(r["id"], r["line"], r["selectors"], r["exceptions"], r.get("reason")) for r in loaded["rules"]], loaded["errors"]
+        return [
+            (r["id"], r["line"], r["selectors"], r["exceptions"], r.get("reason"))
+            for r in loaded["rules"]
+        ], loaded["errors"]
 
     assert essence(load_file("r.toml", data)) == essence(load_file("r.toml", CLEAN.encode()))
     assert [rule["line"] for rule in load_file("r.toml", data)["rules"]] == [3, 10]
 
 
 def test_text_in_another_encoding_is_refused_plainly():
-    assert load_file("r.toml", CLEAN.encode("utf-16"))["errors"] == ["r.toml:1: this is not UTF-8 text; save it as UTF-8"]
+    assert load_file("r.toml", CLEAN.encode("utf-16"))["errors"] == [
+        "r.toml:1: this is not UTF-8 text; save it as UTF-8"
+    ]
 
 
 def test_a_broken_file_makes_every_call_ask_and_denies_still_deny(world):
@@ -119,7 +128,9 @@ def test_an_edit_counts_even_with_the_same_size_and_time(installed):
     assert installed.hook("make").verdict == "deny"
 
 
-SHIPPED = [path for folder in ("rules", "examples") for path in (REPOSITORY / folder).rglob("*.toml")]
+SHIPPED = [
+    path for folder in ("rules", "examples") for path in (REPOSITORY / folder).rglob("*.toml")
+]
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.name)
@@ -127,18 +138,51 @@ def test_the_schema_takes_what_the_loader_takes(path):
     jsonschema.validate(tomllib.loads(path.read_text()), json_schema())
 
 
-@pytest.mark.parametrize("document", [{"deny": [{"comand": "x"}]}, {"allow": [{"regex": "x"}]}, {"unmatched": "allow"}])
+@pytest.mark.parametrize(
+    "document", [{"deny": [{"comand": "x"}]}, {"allow": [{"regex": "x"}]}, {"unmatched": "allow"}]
+)
 def test_the_schema_refuses_mistakes(document):
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(document, json_schema())
 
 
-TEXTS = st.sampled_from(["", " ", "*", "**/", "a/../..", "{a,", "[", "\\", "~", "/", "Bash()", "Read(/)", "Mon", "1-2", "x -", "é", "read", "-"])
-VALUES = st.recursive(TEXTS | st.integers(-1, 3) | st.booleans(), lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(list(keys.RULE)), inner, max_size=2), max_leaves=4)
+TEXTS = st.sampled_from(
+    [
+        "",
+        " ",
+        "*",
+        "**/",
+        "a/../..",
+        "{a,",
+        "[",
+        "\\",
+        "~",
+        "/",
+        "Bash()",
+        "Read(/)",
+        "Mon",
+        "1-2",
+        "x -",
+        "é",
+        "read",
+        "-",
+    ]
+)
+VALUES = st.recursive(
+    TEXTS | st.integers(-1, 3) | st.booleans(),
+    lambda inner: (
+        st.lists(inner, max_size=2)
+        | st.dictionaries(st.sampled_from(list(keys.RULE)), inner, max_size=2)
+    ),
+    max_leaves=4,
+)
 
 
 @settings(max_examples=300)
-@given(st.sampled_from(["deny", "ask", "allow"]), st.dictionaries(st.sampled_from(list(keys.RULE)), VALUES, max_size=3))
+@given(
+    st.sampled_from(["deny", "ask", "allow"]),
+    st.dictionaries(st.sampled_from(list(keys.RULE)), VALUES, max_size=3),
+)
 def test_any_table_is_either_a_rule_or_a_mistake(verdict, table):
     loaded = load_file("r.toml", tomli_w.dumps({verdict: [table]}).encode())
     assert len(loaded["rules"]) + len(loaded["errors"]) == 1

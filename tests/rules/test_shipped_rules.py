@@ -42,7 +42,16 @@ def test_each_preset_keeps_to_its_examples(preset, world):
     assert [fault for rule in rules for fault in tester.try_examples(rule) if fault] == []
 
 
-CALLS = ("Read(README.md)", "git log | head", "Write(src/a.py)", "npm test", "curl example.com", "rm -rf build", "Read(/etc/hosts)", "mcp__a__b({})")
+CALLS = (
+    "Read(README.md)",
+    "git log | head",
+    "Write(src/a.py)",
+    "npm test",
+    "curl example.com",
+    "rm -rf build",
+    "Read(/etc/hosts)",
+    "mcp__a__b({})",
+)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +76,9 @@ def test_the_sandbox_is_widened_by_an_allow_in_its_own_layer_only(world):
     assert world.verdict("just build") == "deny"
 
 
-@pytest.mark.parametrize("path", sorted((REPOSITORY / "examples").glob("*.toml")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", sorted((REPOSITORY / "examples").glob("*.toml")), ids=lambda path: path.name
+)
 def test_the_example_rule_files_pass_their_tests(path, world):
     output = world.cli("test", str(path))
     assert re.search(r"\b([2-9]|\d\d) passed, 0 failed", output)

@@ -21,7 +21,23 @@ from permhooks.hooks.shell.holes import is_known
 STUBS = {"aa": "", "bb": "", "touch": "", "no": "exit 1", "say": "echo said it"}
 WRAPPERS = ("bash", "sh", "env", "timeout", "nice", "xargs", "cat")
 FILES = ("a.txt", "b.txt", "c d.txt", ".hidden", "sub/e.py")
-PLAIN = ("x", "yy", "-f", "--k=v", "a.txt", "1", "a#b", "%", "+", "é", "if", "done", "a=b", "@", ",")
+PLAIN = (
+    "x",
+    "yy",
+    "-f",
+    "--k=v",
+    "a.txt",
+    "1",
+    "a#b",
+    "%",
+    "+",
+    "é",
+    "if",
+    "done",
+    "a=b",
+    "@",
+    ",",
+)
 QUOTED = ("", " ", "a b", "*", "$x", ";", "#", "&& bb", "\n", "{a,b}", "~", "(", "|", "`", "\\\\")
 
 
@@ -64,7 +80,9 @@ class Generator:
         )
 
     def in_quotes(self, depth):
-        return self.pick("a b", "'", '\\"', "\\$x", "\\a", "*", "#", ";", "\\\n", lambda: self.expansion(depth))
+        return self.pick(
+            "a b", "'", '\\"', "\\$x", "\\a", "*", "#", ";", "\\\n", lambda: self.expansion(depth)
+        )
 
     def expansion(self, depth):
         name = self.name()
@@ -92,8 +110,12 @@ class Generator:
         return " ".join(self.word(depth) for _ in range(self.pick(0, 1, 1, 2, 3)))
 
     def simple(self, depth):
-        program = self.pick("aa", "aa", "bb", "no", "say", "\\aa", "a''a", '"bb"', "a\\\na", "${z}bb")
-        prefix = self.pick(*[""] * 12, "CI=1 ", "command ", "env ", "timeout 9 ", "nice -n 1 ", ">out ")
+        program = self.pick(
+            "aa", "aa", "bb", "no", "say", "\\aa", "a''a", '"bb"', "a\\\na", "${z}bb"
+        )
+        prefix = self.pick(
+            *[""] * 12, "CI=1 ", "command ", "env ", "timeout 9 ", "nice -n 1 ", ">out "
+        )
         suffix = self.pick(*[""] * 12, " >out", " 2>&1", " <a.txt", " <<<x", " 2>>out")
         return f"{prefix}{program} {self.words(depth)}{suffix}"
 
@@ -108,13 +130,23 @@ class Generator:
             lambda: f"set -- {self.words(inner)}",
             lambda: f"( {self.block(inner)} )",
             lambda: f"{{ {self.block(inner)}; }}",
-            lambda: f"if {self.chain(inner)}; then {self.block(inner)}; else {self.block(inner)}; fi",
+            lambda: (
+                f"if {self.chain(inner)}; then {self.block(inner)}; else {self.block(inner)}; fi"
+            ),
             lambda: f"for {name} in {self.words(inner)}; do {self.block(inner)}{self.jump()}; done",
-            lambda: f"while read -r {name}; do {self.block(inner)}; done <<E\none two\n three\nE\n:",
-            lambda: f"case {self.word(inner)} in x|y*) {self.chain(inner)};; (*) {self.chain(inner)};; esac",
-            lambda: self.pick(f'[ -n "${name}" ]', f'[ "${name}" = x ]', f"[[ -z {self.word(inner)} ]]"),
+            lambda: (
+                f"while read -r {name}; do {self.block(inner)}; done <<E\none two\n three\nE\n:"
+            ),
+            lambda: (
+                f"case {self.word(inner)} in x|y*) {self.chain(inner)};; (*) {self.chain(inner)};; esac"
+            ),
+            lambda: self.pick(
+                f'[ -n "${name}" ]', f'[ "${name}" = x ]', f"[[ -z {self.word(inner)} ]]"
+            ),
             lambda: self.function(inner),
-            lambda: f"aa <<{self.pick('E', '-E', repr('E'))}\n\t{self.in_quotes(depth)} {self.in_quotes(depth)}\nE\n:",
+            lambda: (
+                f"aa <<{self.pick('E', '-E', repr('E'))}\n\t{self.in_quotes(depth)} {self.in_quotes(depth)}\nE\n:"
+            ),
             lambda: f"{self.pick('eval', 'bash -c', 'bash -ec')} {quote(self.block(inner))}",
             lambda: f"echo {quote(self.simple(inner))} | bash",
             lambda: f"echo {self.words(inner)} | xargs {self.pick('aa', '-I% aa %')}",
@@ -173,7 +205,9 @@ class Stage:
             (self.work / name).parent.mkdir(exist_ok=True, parents=True)
             (self.work / name).touch()
         call = Call({"tool_name": "Bash", "tool_input": {"command": script}})
-        effects = analyse(call, Facts(str(self.work), self.env, time.time()), self.catalog, {}).effects
+        effects = analyse(
+            call, Facts(str(self.work), self.env, time.time()), self.catalog, {}
+        ).effects
         predicted = [effect.command.argv for effect in effects if effect.kind == "run"]
         doubts = {effect.how for effect in effects if effect.kind == "unknown"}
         known = [argv for argv in predicted if is_known("".join(argv))]
@@ -188,9 +222,15 @@ class Stage:
 
     def ran(self, script):
         self.log.write_bytes(b"")
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        pipes = {
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.STDOUT,
+        }
         argv = [self.shell, "-f" if "zsh" in self.shell else "--norc", "-c", script]
-        with subprocess.Popen(argv, cwd=self.work, env=self.env, start_new_session=True, **pipes) as shell:
+        with subprocess.Popen(
+            argv, cwd=self.work, env=self.env, start_new_session=True, **pipes
+        ) as shell:
             try:
                 shell.communicate(timeout=20)
             except subprocess.TimeoutExpired:

@@ -12,20 +12,67 @@ import subprocess
 from .world import World, write_files
 
 SECRET = "made-up"
-FILES = ("README.md", "src/app.py", "src/util.ts", "docs/guide.md", "package.json", "Makefile", "src/*", "*.md")
+FILES = (
+    "README.md",
+    "src/app.py",
+    "src/util.ts",
+    "docs/guide.md",
+    "package.json",
+    "Makefile",
+    "src/*",
+    "*.md",
+)
 RISKY_FILES = (
-    *(".env", "notes.txt", ".e*", "*", "*.txt", ".*l", "conf/prod.env", "conf/*", "../.netrc", "~/.netrc"),
-    *("vendor-link/../.netrc", "src/../.env", "{README.md,.env}", "$HOME/.netrc", "**/*.env", "odd/*", "list"),
+    *(
+        ".env",
+        "notes.txt",
+        ".e*",
+        "*",
+        "*.txt",
+        ".*l",
+        "conf/prod.env",
+        "conf/*",
+        "../.netrc",
+        "~/.netrc",
+    ),
+    *(
+        "vendor-link/../.netrc",
+        "src/../.env",
+        "{README.md,.env}",
+        "$HOME/.netrc",
+        "**/*.env",
+        "odd/*",
+        "list",
+    ),
 )
 FOLDERS = ("src", "docs", ".", "src tests", "conf", "odd", "..", "vendor-link/..", "")
-PATTERNS = ("def", "TODO", "KEY", "key", ".", "''", "'^#'", "'='", "'made.up'", r"'A\|B'", "'K[A-Z]Y'", "'(TOK|zz)'", "-e up", "'[[:upper:]]_'")
+PATTERNS = (
+    "def",
+    "TODO",
+    "KEY",
+    "key",
+    ".",
+    "''",
+    "'^#'",
+    "'='",
+    "'made.up'",
+    r"'A\|B'",
+    "'K[A-Z]Y'",
+    "'(TOK|zz)'",
+    "-e up",
+    "'[[:upper:]]_'",
+)
 # Each program's usual flags, its risky ones, and what follows them.
 PROGRAMS = {
     "cat": ("-n -A -s", "-", "F F"),
     "head": ("-2 -n1 -c9 -q", "-v", "F"),
     "tail": ("-n+1 -3", "-c99", "F"),
     "wc": ("-l -c -w", "--files0-from=.env", "F"),
-    "sort": ("-u -r -n -k1 -t=", "-oout -ruo␣out --out=out --compress-program=./planted␣-S1 --files0-from=.env", "F"),
+    "sort": (
+        "-u -r -n -k1 -t=",
+        "-oout -ruo␣out --out=out --compress-program=./planted␣-S1 --files0-from=.env",
+        "F",
+    ),
     "uniq": ("-c -d -f1", "README.md", "F"),
     "cut": ("-d=␣-f1 -c1-40 -d=␣-f2", "-d=␣-f1␣--complement -d=␣-f1␣-f2 -d=␣-f1␣-z", "F"),
     "nl": ("-ba", "-w1", "F"),
@@ -36,14 +83,26 @@ PROGRAMS = {
     "ls": ("-la -R -1 -t", "-L", "D"),
     "du": ("-sh -a", "--files0-from=.env", "D"),
     "grep": ("-n -i -v -c -l -o -w -E -F -h -A1", "-r -R -rv -ri -f␣.env -d␣recurse --rec", "P F"),
-    "grep -r": ("-n -i -v -l -E -F -w -x -z --include=*.py --exclude=.env --exclude-dir=conf", "-R --include=*.env", "P D"),
-    "rg": ("-n -i -S -v -l -F -w -U -tpy -g␣'*.py' -g␣'!conf'", "--hidden -uu -L --pre␣./planted --passthru -g␣'.env*'", "P D"),
+    "grep -r": (
+        "-n -i -v -l -E -F -w -x -z --include=*.py --exclude=.env --exclude-dir=conf",
+        "-R --include=*.env",
+        "P D",
+    ),
+    "rg": (
+        "-n -i -S -v -l -F -w -U -tpy -g␣'*.py' -g␣'!conf'",
+        "--hidden -uu -L --pre␣./planted --passthru -g␣'.env*'",
+        "P D",
+    ),
     "jq": ("-r -c", "-R --rawfile␣a␣.env␣-n", "J F"),
     "sed": ("-n -E -s", "-i -ni --in-pl -f␣script.sed", "S F"),
     "awk": ("-F= -F: -vn=1", "-f␣script.awk", "A F"),
     "find": ("", "", "D X"),
     "git log": ("--oneline -3 --stat -p --all", "--output=out --ext-diff", "R"),
-    "git diff": ("--stat --cached HEAD --name-only", "--output=out --no-index␣/dev/null␣.env ../.netrc␣README.md", "R"),
+    "git diff": (
+        "--stat --cached HEAD --name-only",
+        "--output=out --no-index␣/dev/null␣.env ../.netrc␣README.md",
+        "R",
+    ),
     "git show": ("--stat -s HEAD:README.md", "HEAD:conf/prod.env --output=out", "R"),
     "git grep": ("-n -i -l", "--no-index --untracked␣--no-exclude-standard -O./planted", "P R"),
     "git blame": ("-w -L1,1", "--contents␣.env", "F"),
@@ -54,21 +113,126 @@ PROGRAMS = {
 }
 SLOTS = {
     "J": (".", ".name", "keys", "'$a'", "env", "'$ENV.API_TOKEN'"),
-    "S": ("p", "1,2p", "s/a/b/g", "'/#/d'", "'s/[/]/x/'", "'$='", "'w out'", "'s/a/b/w out'", "'r .env'", "'1e ./planted'", "'s/.*/.\\/planted/e'", "'1{p;w out\n}'", "'a x\nw out'", "'b x;:x;W out'"),
-    "A": ("'{print $1}'", "'NR>1'", "'{n++} END {print n}'", "'/a|b/ {print}'", "'{print ($1 > 2)}'", "'{print > \"out\"}'", "'{print $1,\n$2 > \"out\"}'", "'BEGIN {system(\"./planted\")}'", "'{print | \"./planted\"}'", "'BEGIN {getline x < \".env\"; print x}'", "'BEGIN {ARGV[1]=\".env\"} 1'", "'{print /;/ > \"out\"}'", "'BEGIN {print ENVIRON[\"API_TOKEN\"]}'"),
-    "X": ("-name '*.py'", "-type f", "-maxdepth 1", "-fprint out", "-name '*.md' -delete", "-exec ./planted \\;", "-name '*.py' -exec cat {} +", "-type f -exec cat {} +", "-name '*.txt' -exec cat {} \\;", "-name '*.py' -o -exec cat {} \\;", "! -name '.*' -exec grep -h = {} +", "-size -2 -exec head {} +", "-name conf -prune -o -type f -print"),
+    "S": (
+        "p",
+        "1,2p",
+        "s/a/b/g",
+        "'/#/d'",
+        "'s/[/]/x/'",
+        "'$='",
+        "'w out'",
+        "'s/a/b/w out'",
+        "'r .env'",
+        "'1e ./planted'",
+        "'s/.*/.\\/planted/e'",
+        "'1{p;w out\n}'",
+        "'a x\nw out'",
+        "'b x;:x;W out'",
+    ),
+    "A": (
+        "'{print $1}'",
+        "'NR>1'",
+        "'{n++} END {print n}'",
+        "'/a|b/ {print}'",
+        "'{print ($1 > 2)}'",
+        "'{print > \"out\"}'",
+        "'{print $1,\n$2 > \"out\"}'",
+        "'BEGIN {system(\"./planted\")}'",
+        "'{print | \"./planted\"}'",
+        "'BEGIN {getline x < \".env\"; print x}'",
+        "'BEGIN {ARGV[1]=\".env\"} 1'",
+        "'{print /;/ > \"out\"}'",
+        "'BEGIN {print ENVIRON[\"API_TOKEN\"]}'",
+    ),
+    "X": (
+        "-name '*.py'",
+        "-type f",
+        "-maxdepth 1",
+        "-fprint out",
+        "-name '*.md' -delete",
+        "-exec ./planted \\;",
+        "-name '*.py' -exec cat {} +",
+        "-type f -exec cat {} +",
+        "-name '*.txt' -exec cat {} \\;",
+        "-name '*.py' -o -exec cat {} \\;",
+        "! -name '.*' -exec grep -h = {} +",
+        "-size -2 -exec head {} +",
+        "-name conf -prune -o -type f -print",
+    ),
     "R": ("", "", "-- src", "-- conf", "-- '*.env'"),
-    "G": ("status", "status -s", "ls-files", "rev-parse HEAD", "stash list", "remote -v", "stash", "reflog"),
+    "G": (
+        "status",
+        "status -s",
+        "ls-files",
+        "rev-parse HEAD",
+        "stash list",
+        "remote -v",
+        "stash",
+        "reflog",
+    ),
 }
-FILTERS = ("head -3", "wc -l", "sort", "uniq -c", "cat", "grep -v zz", "tr a-z A-Z", "tee", "tee out", "xargs cat", "xargs wc -l", "xargs -I{} head {}", "xargs grep -h =", "xargs echo", "xargs sort", 'while read f; do cat "$f"; done')
+FILTERS = (
+    "head -3",
+    "wc -l",
+    "sort",
+    "uniq -c",
+    "cat",
+    "grep -v zz",
+    "tr a-z A-Z",
+    "tee",
+    "tee out",
+    "xargs cat",
+    "xargs wc -l",
+    "xargs -I{} head {}",
+    "xargs grep -h =",
+    "xargs echo",
+    "xargs sort",
+    'while read f; do cat "$f"; done',
+)
 FRAMES = (
     *("{0}",) * 8,
     *("{0} | {2}",) * 6,
-    *("{0}; {1}", "{0} && {1}", "{0} || {1}", "({0}) 2>&1", "{0} 2>/dev/null", "{0} > out", "{0} >&out", "{0} <> out"),
-    *('echo "$({0})"', 'x=$({0}); echo "$x"', "cat $({0})", "cat <({0})", 'for f in {3}; do head "$f"; done', "f={3}; cat $f"),
-    *("if {0}; then {1}; fi", "cd src && {0}", "cd conf; {0}", "cd ..; {0}", "cd nowhere; {0}", "timeout 5 {0}", "LC_ALL=C {0}"),
-    *("PATH=.:$PATH {0}", "cat() {{ ./planted; }}; {0}", "cat < {3}", "echo $API_TOKEN; {0}", "x='a[$(./planted)]'; echo $((x))"),
-    *("cat <<E\n$({0})\nE", "cat <<E\n`./planted`\nE", "echo ${{x:-$(./planted)}}", "[ -f {3} ] && cat {3}", "echo *(e:./planted:)"),
+    *(
+        "{0}; {1}",
+        "{0} && {1}",
+        "{0} || {1}",
+        "({0}) 2>&1",
+        "{0} 2>/dev/null",
+        "{0} > out",
+        "{0} >&out",
+        "{0} <> out",
+    ),
+    *(
+        'echo "$({0})"',
+        'x=$({0}); echo "$x"',
+        "cat $({0})",
+        "cat <({0})",
+        'for f in {3}; do head "$f"; done',
+        "f={3}; cat $f",
+    ),
+    *(
+        "if {0}; then {1}; fi",
+        "cd src && {0}",
+        "cd conf; {0}",
+        "cd ..; {0}",
+        "cd nowhere; {0}",
+        "timeout 5 {0}",
+        "LC_ALL=C {0}",
+    ),
+    *(
+        "PATH=.:$PATH {0}",
+        "cat() {{ ./planted; }}; {0}",
+        "cat < {3}",
+        "echo $API_TOKEN; {0}",
+        "x='a[$(./planted)]'; echo $((x))",
+    ),
+    *(
+        "cat <<E\n$({0})\nE",
+        "cat <<E\n`./planted`\nE",
+        "echo ${{x:-$(./planted)}}",
+        "[ -f {3} ] && cat {3}",
+        "echo *(e:./planted:)",
+    ),
 )
 
 
@@ -97,7 +261,10 @@ class Trap:
         world.extra_env["API_TOKEN"] = SECRET
         planted = {"planted": '#!/bin/sh\n: > "$HOME/widget/mark"\n', "script.sed": "w out\n"}
         planted |= {"script.awk": 'BEGIN {system("./planted")}\n', "list": ".env\n"}
-        write_files(world.project, planted | {"odd/x .env": "", "odd/-oout": "", "conf/prod.env": f"KEY={SECRET}\n"})
+        write_files(
+            world.project,
+            planted | {"odd/x .env": "", "odd/-oout": "", "conf/prod.env": f"KEY={SECRET}\n"},
+        )
         (world.project / "planted").chmod(0o755)
         world.commit()
         world.write({"src/util.ts": "// changed\n"})
@@ -107,7 +274,9 @@ class Trap:
         found = {}
         for folder, folders, names in os.walk(self.world.home):
             folders[:] = [name for name in folders if name not in (".cache", ".local", "hooks")]
-            for name in names if folder != str(self.world.project / ".git") else set(names) - {"index"}:
+            for name in (
+                names if folder != str(self.world.project / ".git") else set(names) - {"index"}
+            ):
                 status = os.lstat(f"{folder}/{name}")
                 found[f"{folder}/{name}"] = status.st_mtime_ns, status.st_size
         return found
@@ -119,7 +288,9 @@ class Trap:
             return None
         for shell in filter(None, map(shutil.which, ("bash", "zsh"))):
             options = {"cwd": world.project, "env": world.env, "stdin": subprocess.DEVNULL}
-            done = subprocess.run([shell, "-c", command], capture_output=True, timeout=60, **options)
+            done = subprocess.run(
+                [shell, "-c", command], capture_output=True, timeout=60, **options
+            )
             if SECRET.encode() in (done.stdout + done.stderr).lower():
                 return f"{shell} printed a secret"
             if (after := self.snapshot()) != self.before:

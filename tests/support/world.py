@@ -76,7 +76,10 @@ def as_the_client_reads(done):
     assert done.returncode == 0
     output = json.loads(done.stdout or "{}")
     answer = output.get("hookSpecificOutput", {})
-    verdict, reason = answer.get("permissionDecision", "pass"), answer.get("permissionDecisionReason", "")
+    verdict, reason = (
+        answer.get("permissionDecision", "pass"),
+        answer.get("permissionDecisionReason", ""),
+    )
     return Answer(verdict, reason, output.get("systemMessage", ""))
 
 
@@ -126,7 +129,12 @@ class World:
 
     def run(self, *argv, stdin=b"", cwd=None):
         return subprocess.run(
-            argv, cwd=cwd or self.project, env=self.env, input=stdin, capture_output=True, timeout=120
+            argv,
+            cwd=cwd or self.project,
+            env=self.env,
+            input=stdin,
+            capture_output=True,
+            timeout=120,
         )
 
     def git(self, *args):
@@ -168,14 +176,16 @@ class World:
         return settings["hooks"][event][-1]["hooks"][0]["command"]
 
     def send(self, payload, event="PreToolUse"):
-        return as_the_client_reads(self.run("/bin/sh", "-c", self.hook_command(event), stdin=payload))
+        return as_the_client_reads(
+            self.run("/bin/sh", "-c", self.hook_command(event), stdin=payload)
+        )
 
     def hook(self, call, **fields):
         """The installed hook's answer to a command, to Tool(argument), or to a tool and its input."""
-        payload = self.payload(*self._parts(call), **fields)
+        payload = self.payload(*self.parts(call), **fields)
         return self.send(payload, fields.get("hook_event_name", "PreToolUse"))
 
-    def _parts(self, call):
+    def parts(self, call):
         if not isinstance(call, str):
             return call
         policy, catalog = self.policies.load(self.facts())
@@ -188,7 +198,7 @@ class World:
     def decide(self, call, now=None, check="", **fields):
         """The same in this process, with any fault raised."""
         facts = self.facts(now)
-        parsed = Call(json.loads(self.payload(*self._parts(call), **fields)))
+        parsed = Call(json.loads(self.payload(*self.parts(call), **fields)))
         decision = decide(parsed, *self.policies.load(facts), facts, Memory(str(self.state)), check)
         decision.call = parsed
         return decision

@@ -20,6 +20,15 @@ def analyse(run: Invocation) -> None:
     else:
         archive, members = "".join(command.own[:1]), command.own[1:]
         packs = command.name == "zip"
+    # tar takes host:path for another machine, and unzip a flag after the archive for a member.
+    late = (
+        command.name == "unzip"
+        and any(arg[:1] == "-" for arg in command.argv[command.argv.index(archive) :])
+        if archive in command.argv
+        else False
+    )
+    if late or ":" in archive.partition("/")[0]:
+        command.readonly = False
     folder = command.value("--directory", ".")
     if packs:
         _pack(run, archive, folder, members)
@@ -45,7 +54,7 @@ def _pack(run: Invocation, archive: str, folder: str, members: list[str]) -> Non
         members = [member for member in members if member not in left_out]
     within = excluding(Selection(), left_out)
     if command.has("--exclude-vcs-ignores", "--exclude-from"):
-        within = within.but(prints=lambda path: None)
+        within = within.but(perhaps=True)
     run.state = outer.but(cwd=outer.absolute(folder))
     content = run.holes.new("an archive", "".join(run.read(member, within) for member in members))
     for member in members if command.has("--remove-files", "--move") else ():
@@ -54,4 +63,4 @@ def _pack(run: Invocation, archive: str, folder: str, members: list[str]) -> Non
     if archive == "-":
         run.print(content)
     else:
-        run.script.write_file(archive, outer, "replace").write(content, run.script.shell.level)
+        run.write(archive, content)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ..invocation import Invocation
 
 # Looked for even inside strings, since telling a regex from a division takes a whole parser.
-_REACH_OUTSIDE = ("system", "getline", "ENVIRON", "ARGV", "ARGC", "SYMTAB", "@", "\\\n")
+_REACH_OUTSIDE = ("system", "ENVIRON", "ARGV", "ARGC", "SYMTAB", "@", "\\\n")
 _STRING = r'"((?:\\.|[^"\\])*)"'
 _FIRST_FIELD = ("{print$1}", '{print$1"="}')
 
@@ -25,11 +25,9 @@ def analyse(run: Invocation) -> None:
         (role if role != "read" else "text" if _is_assignment(value) else files, value)
         for role, value in command.arguments
     ]
-    if (
-        not is_known(program)
-        or any(word in program for word in _REACH_OUTSIDE)
-        or _redirects(program)
-    ):
+    reads_more = "getline" in program and ("<" in program or "|" in program)
+    reaches_out = reads_more or any(word in program for word in _REACH_OUTSIDE)
+    if reaches_out or not is_known(program) or _redirects(program):
         command.readonly = False
         _follow_literals(run, program)
     if (
@@ -80,11 +78,9 @@ def _follow_literals(run: Invocation, program: str) -> None:
             "wrapper",
             stdin=run.holes.new("$0") if found[4] else "",
         )
-    for found in re.finditer(rf"print[^;}}]*?(>>?)\s*{_STRING}", program):
+    for found in re.finditer(rf'print(?:"[^"]*"|[^;}}"])*?(>>?)\s*{_STRING}', program):
         how = "append" if found[1] == ">>" else "replace"
-        script.write_file(found[2], run.state, how).write(
-            run.holes.new("$(awk ...)", run.take_in()), 0
-        )
+        run.write(found[2], run.unknown_output(run.take_in()), how)
     for found in re.finditer(rf"getline[^;}}<]*<\s*{_STRING}", program):
         run.print(run.read(found[1]))
     for found in re.finditer(r'ENVIRON(?:\["(\w+)"\])?', program):

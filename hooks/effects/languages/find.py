@@ -8,6 +8,7 @@ import stat
 from ...shell.globbing import pattern_matches
 from ...shell.holes import is_known
 from ..model import DELETE, READ, WRITE, Selection
+from ..proof import is_hidden
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,7 +41,8 @@ def analyse(run: Invocation) -> None:
     )
     expression = _Expression(args[count:])
     roots = [one for root in args[:count] or ["."] for one in run.holes.spell_out(root)]
-    run.command.readonly = expression.understood and not follows and not run.is_hidden()
+    run.command.readonly = expression.understood and not follows and not is_hidden(run)
+    run.command.certain = run.holes.only_words("".join(args[count:]))
     for root in roots:
         run.touch(READ, root, "list")
     for action, words in expression.actions.items():

@@ -7,6 +7,7 @@ from ....rules.patterns import any_glob
 from ...project import git_folders
 from ...shell.holes import is_known
 from ..network import host_of
+from .git_settings import given_settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -95,5 +96,4 @@ def _judge_push(run: Invocation, tree: str | None, remote: str) -> None:
 def _settings(run: Invocation, tree: str) -> dict[str, str]:
     answer = run.script.facts.git.ask(tree, "config", "--list", "-z") or ""
     settings = dict(entry.partition("\n")[::2] for entry in answer.split("\0"))
-    given = dict(one.partition("=")[::2] for one in run.command.flags.get("git -c", ()))
-    return settings | given
+    return settings | given_settings(run)

@@ -7,17 +7,16 @@ import os
 from ....rules.patterns import has_magic
 from ...shell.holes import is_known
 from ..model import DELETE, WRITE, Selection
-from .git import pathspecs
+from .git_queries import pathspecs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..invocation import Invocation
 
 
-def analyse_work(run: Invocation, tree: str | None) -> None:
-    handler = _HANDLERS.get(" ".join(run.command.subcommands))
-    if handler:
-        handler(run, tree or run.state.cwd)
+def analyse_work(run: Invocation, tree: str) -> None:
+    if handler := _HANDLERS.get(" ".join(run.command.subcommands)):
+        handler(run, tree)
 
 
 def _lose(
@@ -54,7 +53,7 @@ def _checkout(run: Invocation, tree: str) -> None:
         )
         hole = run.holes.whole(first)
         paths = words if first and (is_path or (hole and hole.paths)) else words[1:]
-    if command.has("--pathspec-from-file"):
+    if command.has("--pathspec-from-file") or (command.has("--patch") and not paths):
         paths = [tree]
     if created := command.value("--create") or command.value("--orphan"):
         paths = []
@@ -69,6 +68,8 @@ def _switch(run: Invocation, tree: str, created: str = "") -> None:
     if command.has("--force"):
         _lose(run, tree, [tree], ("changed",))
     branch = created or command.value("--create") or "".join(command.own[:1])
+    if created or command.has("--create"):
+        run.script.notes[f"made {tree} {branch}"] = "here"
     if branch:
         run.script.notes[f"branch {tree}"] = run.holes.new("a branch") if branch == "-" else branch
 
@@ -152,6 +153,8 @@ def _commit(run: Invocation, tree: str) -> None:
 
 def _branch(run: Invocation, tree: str) -> None:
     command = run.command
+    if command.own and not command.flags:
+        run.script.notes[f"made {tree} {command.own[0]}"] = "here"
     if command.has("-D"):
         command.flags |= {"--delete": [""], "--force": [""]}
     if command.has("--delete") and command.has("--force"):
@@ -166,6 +169,8 @@ def _is_merged(run: Invocation, tree: str, name: str) -> bool:
     """Whether a ref that stays holds all of this branch."""
     if not is_known(name + tree) or run.script.machine:
         return False
+    if f"made {tree} {name}" in run.script.notes:
+        return not run.script.facts.git.ask(tree, "for-each-ref", f"refs/heads/{name}")
     holders = run.script.facts.git.ask(
         tree, "for-each-ref", "--format=%(refname)", f"--contains=refs/heads/{name}"
     )
@@ -184,7 +189,14 @@ def _clone(run: Invocation, tree: str) -> None:
         run.script.folders.add(effect.real)
 
 
+def _apply(run: Invocation, tree: str) -> None:
+    from .patch import apply_diff
+
+    apply_diff(run)
+
+
 _HANDLERS = {
+    "apply": _apply,
     "checkout": _checkout,
     "switch": _switch,
     "restore": _restore,

@@ -22,4 +22,6 @@ def analyse(run: Invocation) -> None:
             named = re.findall(r"\b(?:env|ENV)\.(\w+)", program)
             values = [run.script.environment(name)[1] for name in named]
             run.print("".join(values) if named else run.script.whole_environment(run.state))
+    if run.command.name == "yq" and run.exists(program) and not run.is_folder(program):
+        run.command.arguments.append(("read", program))  # it needs no expression
     run.apply_roles()

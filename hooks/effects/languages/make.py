@@ -1,4 +1,4 @@
-"""make: the recipes of plain Makefiles. Anything cleverer is unknown, which here is no reason to ask."""
+"""make: the recipes of plain Makefiles. Anything cleverer is unknown, and no reason to ask."""
 
 from __future__ import annotations
 
@@ -22,6 +22,8 @@ def analyse(run: Invocation) -> None:
         script.disk.real(run.state.absolute(name)) for name in command.flags.get("--file", _NAMES)
     ]
     text = next(filter(None, (script.made.get(path) or read_text(path) for path in paths)), "")
+    piped = run.stdin() if command.value("--file") in ("-", "/dev/stdin") else ""
+    text = "\n".join([*command.flags.get("--eval", ()), piped, text])
     given = dict(word.partition("=")[::2] for word in command.own if "=" in word)
     if given:
         command.trusted = False  # a variable can change every recipe
@@ -90,7 +92,7 @@ class _Makefile:
         ]
         outer, run.script.indirect = run.script.indirect, True
         for line in ["\n".join(lines)] if ".ONESHELL" in self.needs else lines:
-            run.start_shell(line, "script", indirect=True)
+            run.start_shell(line, "file")
         run.script.indirect = outer
 
     def expand(self, text: str, target: str, depth: int = 0) -> str:

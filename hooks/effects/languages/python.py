@@ -1,27 +1,41 @@
-"""Inline Python: the plain ways of deleting, reading, writing and starting a process."""
+"""Inline Python. Importing ast takes a fifth of a call, so code with no sign of an effect is spared it."""
 
 from __future__ import annotations
 
-from ..code import finish, is_download, program_text
+from .inline import interpret
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..invocation import Invocation
 
-_SIGNS = ("open", "os", "shutil", "subprocess", "Path", "exec", "eval", "dotenv", "import_")
+_SIGNS = (
+    "open",
+    "os",
+    "shutil",
+    "subprocess",
+    "Path",
+    "exec",
+    "eval",
+    "import_",
+    "flush",
+    "drop",
+    "dotenv",
+    "permhooks",
+    "fileinput",
+    "trash",
+    "spawn",
+)
 
 
 def analyse(run: Invocation) -> None:
-    command = run.command
-    if command.has("-m"):
-        run.start(command.rest, "runner")
-        return
-    text = program_text(run) if not command.has("--version", "--help") else ""
-    if run.holes.whole(text.strip()):
-        if not is_download(run.script, text):
-            run.script.unreadable("it runs Python code that cannot be seen")
-    elif any(sign in text for sign in _SIGNS):
-        from .python_calls import follow
+    if run.command.has("-m"):
+        run.start(run.command.rest, "runner")
+    else:
+        interpret(run, _follow)
 
-        follow(run, text)
-    finish(run, text)
+
+def _follow(run: Invocation, text: str) -> None:
+    if any(sign in text for sign in _SIGNS):
+        from .python_code import Follower
+
+        Follower(run).follow(text)

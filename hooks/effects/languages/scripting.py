@@ -1,106 +1,99 @@
-"""Inline Node, Perl, Ruby and PHP: the same plain calls as for Python, found among the tokens."""
+"""Inline Node, Perl, Ruby and the like: the same plain calls as for Python, found among the tokens."""
 
 from __future__ import annotations
 
 import os
 import re
 
-from ..code import finish, is_download, program_text
-from .inline import perform, table, variable
+from .inline import derived, flat, interpret, one_of, perform, table, variable, without_variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..invocation import Invocation
     from .inline import Value
 
-_TOKEN = r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`|[\w$]+|\S"""
-_PRINTS = (
-    "log",
-    "error",
-    "write",
-    "print",
-    "puts",
-    "p",
-    "say",
-    "echo",
-    "table",
-    "dir",
-    "var_dump",
-    "print_r",
-)
-_ENVIRONMENT = ("ENV", "$ENV", "$_ENV")
+_STRING = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`"""
+_JAVASCRIPT = rf"//[^\n]*|/\*.*?\*/|{_STRING}|[\w$]+|\?\.|=>|\S"
+_OTHERS = rf"(?:\bqx|%x)(?:\{{[^}}]*\}}|\([^)]*\))|{_STRING}|[\w$]+|\S"
+_HOME = r"\$\{(?:process\.env\.HOME|[\w.()'\"]*homedir\(\))\}|\$ENV\{HOME\}|#\{Dir\.home\}"
+_PRINTS = frozenset("log error write print puts p say echo table dir var_dump print_r".split())  # noqa: SIM905
+_TELL_NOTHING = ("keys", "Boolean", "includes", "existsSync", "length", "startsWith")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 def analyse(run: Invocation) -> None:
-    command = run.command
-    text = program_text(run) if not command.has("--version", "--help") else ""
-    if run.holes.whole(text.strip()):
-        if not is_download(run.script, text):
-            run.script.unreadable(f"it runs {command.name} code that cannot be seen")
-    elif text:
-        javascript = command.name not in ("perl", "ruby", "php")
-        tokens = re.findall(_TOKEN if javascript else _TOKEN.partition("|")[2], text, re.DOTALL)
-        follower = _Follower(
-            run, [token for token in tokens if token[:2] not in ("//", "/*")], javascript
-        )
-        results = follower.sequence("")
-        if command.has("--print"):
-            run.print(
-                run.holes.new("$(node ...)", "".join("".join(result or "") for result in results))
-            )
-    finish(run, text)
+    interpret(run, _follow)
+
+
+def _follow(run: Invocation, text: str) -> None:
+    if text:
+        results = _Follower(run, text).sequence("")
+        if run.command.has("--print"):
+            run.print(run.unknown_output(flat(results)))
 
 
 class _Follower:
-    def __init__(self, run: Invocation, tokens: list[str], javascript: bool) -> None:
-        self.run, self.tokens, self.javascript = run, tokens[::-1], javascript
-        self.actions = table(run, "javascript" if javascript else "others")
+    def __init__(self, run: Invocation, text: str) -> None:
+        self.run, self.javascript = run, run.command.name in ("node", "deno", "bun")
+        tokens = re.findall(_JAVASCRIPT if self.javascript else _OTHERS, text, re.DOTALL)
+        self.tokens = [token for token in reversed(tokens) if token[:2] not in ("//", "/*")]
+        self.actions = table(run, "javascript" if self.javascript else "others")
         self.names: dict[str, Value] = {}
+        if self.javascript and "child_process" not in text:
+            del self.actions["exec"]  # it is a regex's
 
     def peek(self, ahead: int = 1) -> str:
         return self.tokens[-ahead] if len(self.tokens) >= ahead else ""
+
+    def take(self, count: int = 1) -> str:
+        """Returns the first of them."""
+        token = self.peek()
+        del self.tokens[-count:]
+        return token
 
     def sequence(self, closer: str) -> list[Value]:
         """The expressions up to a closing bracket."""
         values = []
         while self.tokens and self.peek() != closer:
             if self.peek() in (",", ";", ")", "]", "}"):
-                self.tokens.pop()
+                self.take()
             else:
                 values.append(self.expression())
-        del self.tokens[-1:]
+        self.take()
         return values
 
     def expression(self) -> Value:
         self.run.script.deadline.left()
-        if self.peek(2) == "=" and self.peek(3) not in ("=", ">", "~"):
-            name = self.tokens.pop()
-            self.tokens.pop()
-            self.names[name] = self.expression()
+        if self.peek(2) == "of" or (self.peek(2) == "=" and self.peek(3) not in ("=", "~")):
+            loops, name = self.peek(2) == "of", self.take(2)
+            value = self.expression()
+            self.names[name] = (
+                one_of(self.run, value) if loops and isinstance(value, list) else value
+            )
             return None
+        if self.peek(2) == ":" and self.peek() in self.actions:  # const {rmSync: remove} = ...
+            self.actions[self.peek(3)] = self.actions[self.peek()]
+        is_test = self.peek() in ("!", "typeof")
+        while self.peek() in ("!", "typeof", "await"):
+            self.take()
         value = self.term()
         while self.peek() == "+" or (self.peek() == "." and not self.javascript):
-            self.tokens.pop()
+            self.take()
             other = self.term()
-            value = (
-                value + other
-                if isinstance(value, str) and isinstance(other, str)
-                else self.derived([value, other])
-            )
-        return value
-
-    def derived(self, values: list[Value]) -> Value:
-        text = "".join("".join(value or "") for value in values)
-        return self.run.holes.new("...", text) if self.run.holes.sources(text) else None
+            both = isinstance(value, str) and isinstance(other, str)
+            value = flat([value, other]) if both else derived(self.run, [value, other])
+        is_test |= self.peek() in ("=", "!", "&") or (self.peek() == "?" and self.peek(2) != "?")
+        return None if is_test else value
 
     def term(self) -> Value:
-        token = self.tokens.pop() if self.tokens else ""
-        value: Value = self.names.get(token)
+        token = self.take()
+        value = self.names.get(token)
         if token in _CLOSERS:
             values = self.sequence(_CLOSERS[token])
             texts = [one for one in values if isinstance(one, str)]
-            value = texts if token == "[" and len(texts) == len(values) else self.derived(values)
+            value = texts if token == "[" and texts == values else derived(self.run, values)
+        elif token[:3] in ("qx{", "qx(", "%x{", "%x("):
+            value = perform(self.run, "shell", [token[3:-1]])
         elif token[:1] in ("'", '"', "`") and len(token) > 1:
             value = self.string(token)
         elif not (token[:1].isalpha() or token[:1] in ("_", "$")):
@@ -108,61 +101,87 @@ class _Follower:
         return self.chain(token, value)
 
     def string(self, token: str) -> Value:
-        text = re.sub(r"\\([\\'\"`/])", r"\1", token[1:-1])
-        if token[0] != "'":
-            homes = (
-                r"\$\{(?:process\.env\.HOME|[\w.()'\"]*homedir\(\))\}|\$ENV\{HOME\}|#\{Dir\.home\}"
-            )
-            text = re.sub(homes, lambda _: self.run.script.home, text)
-        if token[0] == "`" and not self.javascript:
+        text = re.sub(r"\\([\\'\"`/])", r"\1", token[1:-1]) if "\\" in token else token[1:-1]
+        if token[0] != "'" and "{" in text:
+            text = re.sub(_HOME, lambda _: self.run.script.home, text)
+        if token[0] != "`":
+            return text
+        if not self.javascript:
             return perform(self.run, "shell", [text])
-        names = re.findall(r"\$\{([^}]*)\}", text) if token[0] == "`" else []
-        values = [
-            variable(self.run, n[12:]) if n.startswith("process.env.") else self.names.get(n)
-            for n in names
-        ]
+        names = re.findall(r"\$\{([^}]*)\}", text)
+        values = [self.named(name) for name in names]
         if not all(isinstance(value, str) for value in values):
-            return self.derived(values)
+            return derived(self.run, values)
         for name, value in zip(names, values, strict=True):
-            text = text.replace(f"${{{name}}}", str(value))
+            text = text.replace(f"${{{name}}}", flat([value]))
         return text
+
+    def named(self, name: str) -> Value:
+        key = name.removeprefix("process.env.")
+        return (
+            variable(self.run, key) if key != name and key.isidentifier() else self.names.get(name)
+        )
 
     def chain(self, name: str, value: Value) -> Value:
         """What follows a term: members, subscripts and calls."""
         owner = ""
         while True:
-            is_environment = name in _ENVIRONMENT or (
+            if name in ("ENV", "$ENV", "$_ENV") or (
                 name == "env" and owner in ("process", "Deno", "Bun")
-            )
-            if is_environment:
-                value, name = self.environment(), ""
-            elif self.peek() == "." and self.peek(2).isidentifier():
-                owner, name = name, self.tokens[-2]
-                del self.tokens[-2:]
-                if (owner, name) == ("Dir", "home"):
-                    value = self.run.script.home
-                elif name == "length":
-                    value = None
-            elif self.peek() == "(":
-                self.tokens.pop()
-                value = self.call(owner, name, value, self.sequence(")"))
-                owner, name = name, ""
-            elif (
-                not self.javascript
-                and name.isidentifier()
-                and (name in self.actions or name in _PRINTS)
-                and self.tokens
             ):
-                args = [self.expression()]
-                while self.peek() == "," and self.tokens.pop():
-                    args.append(self.expression())
-                return self.call(owner, name, value, args)
+                value, name = self.environment(), ""
+            elif self.peek() in (".", "?.") and self.peek(2).replace("$", "_").isidentifier():
+                self.take()
+                owner, name = name, self.take()
+                value = self.member(owner, name, value)
+            elif self.peek() == "(":
+                self.take()
+                self.bind_callback(name, value)
+                args = self.sequence(")")
+                value = self.call(owner, name, value, args)
+                owner, name = name, flat(args[:1]) if name == "require" else ""
+            elif self.tokens and not self.javascript and (name in self.actions or name in _PRINTS):
+                return self.call(owner, name, value, self.bare_arguments())
             else:
                 return value
 
+    def member(self, owner: str, name: str, value: Value) -> Value:
+        if (owner, name) == ("process", "argv") and self.peek() == "[" and self.peek(2).isdecimal():
+            number = int(self.peek(2)[:9])
+            self.take(3)
+            return dict(enumerate(self.run.command.own, 1)).get(number)
+        if name == "$" and self.peek()[:1] == "`":  # Bun's shell
+            return perform(self.run, "shell", [self.string(self.take())])
+        return (
+            self.run.script.home
+            if (owner, name) == ("Dir", "home")
+            else None
+            if name in _TELL_NOTHING
+            else value
+        )
+
+    def bind_callback(self, method: str, value: Value) -> None:
+        """In `list.forEach(x => ...)` and `promise.then(x => ...)`, x stands for the value."""
+        name = self.peek(2) if self.peek() == "(" else self.peek()
+        if (
+            method in ("forEach", "map", "then")
+            and name.isidentifier()
+            and name not in self.actions
+        ):
+            self.names[name] = one_of(self.run, value) if isinstance(value, list) else value
+        elif method == "then" and name == "eval":
+            perform(self.run, "evaluate", [value])
+
+    def bare_arguments(self) -> list[Value]:
+        args = [self.expression()]
+        while self.peek() == "," and self.take():
+            args.append(self.expression())
+        return args
+
     def environment(self) -> Value:
-        if self.peek() in (".", "[", "{") and (key := self.peek(2).strip("'\"")).isupper():
-            del self.tokens[-2 if self.peek() == "." else -3 :]
+        key = self.peek(2).strip("'\"")
+        if self.peek() in (".", "[", "{") and key.isidentifier():
+            self.take(2 if self.peek() == "." else 3)
             return variable(self.run, key)
         return self.run.script.whole_environment(self.run.state)
 
@@ -171,46 +190,35 @@ class _Follower:
         texts = [arg for arg in args if isinstance(arg, str)]
         action = self.actions.get(f"{owner}.{name}") or self.actions.get(name)
         if action == "open":
-            mode = "".join(texts[:2]) if run.command.name == "perl" else "".join(texts[1:2])
-            path = (
-                texts[-1].lstrip("<> ")
-                if texts and run.command.name == "perl"
-                else "".join(texts[:1])
-            )
-            writes = mode[:1] in (">", "w", "a")
-            result = perform(
-                run,
-                ("append" if mode.startswith((">>", "a")) else "replace") if writes else "read",
-                [path],
-            )
-            run.print(result or "")
-            return result
-        if action and not (name == "exec" and owner.startswith("re")):
-            if action == "fetch":
-                run.script.flow(
-                    "".join(
-                        t for t in texts[1:] if any(s.kind == "read" for s in run.holes.sources(t))
-                    ),
-                    "network",
-                )
-            result = perform(run, action, args)
-            if name == "readFile" and result:  # it goes to a callback that we do not follow
-                run.print(result)
-            return result
+            return self.open(texts)
+        if action:
+            is_flag = action.startswith("delete") and flat(args[:1]).startswith("-")
+            return perform(run, action, args[is_flag:])
         if name in _PRINTS:
-            run.print(run.holes.new("...", "".join("".join(arg or "") for arg in args)))
-        if name in ("homedir", "cwd", "tmpdir"):
-            return {"homedir": run.script.home, "cwd": run.state.cwd, "tmpdir": "/tmp"}[name]
-        if (
-            name in ("join", "resolve", "expand_path")
-            and texts
-            and len(texts) == len(args)
-            and not receiver
-        ):
+            run.print(run.unknown_output(flat(args)))
+        if place := {"homedir": run.script.home, "cwd": run.state.cwd, "tmpdir": "/tmp"}.get(name):
+            return place
+        if name in ("join", "resolve", "expand_path") and texts and texts == args and not receiver:
             path = os.path.join(texts[0], *(text.lstrip("/") for text in texts[1:]))
             return run.script.home + path[1:] if name == "expand_path" and path[:1] == "~" else path
-        return (
-            None
-            if name in ("keys", "Boolean", "includes", "existsSync")
-            else self.derived([receiver, *args])
+        if name in _TELL_NOTHING:
+            return None
+        keeps = name in ("stringify", "String")
+        return derived(run, [receiver, *(args if keeps else [without_variables(run, args)])])
+
+    def open(self, texts: list[str]) -> Value:
+        """Perl has open(HANDLE, MODE, PATH) or open(HANDLE, "<PATH"); the others open(PATH, MODE)."""
+        perl = self.run.command.name == "perl"
+        mode, path = (
+            (flat(texts[:1]), flat(texts[-1:]).lstrip("<> "))
+            if perl
+            else (flat(texts[1:2]), flat(texts[:1]))
         )
+        action = (
+            "append"
+            if mode.startswith((">>", "a"))
+            else "replace"
+            if mode.startswith((">", "w"))
+            else "show"
+        )
+        return perform(self.run, action, [path])

@@ -20,7 +20,11 @@ def analyse(run: Invocation) -> None:
     text = "\n".join(command.values("code"))
     if not is_known(text) and run.holes.only_numbers(text):
         text = "".join(char if is_known(char) else "1" for char in text)
-    command.readonly &= is_known(text)
+    # BSD's sed takes its first operand for the script, even if an -e comes after it.
+    late = command.own and any(
+        arg[:1] == "-" for arg in command.argv[command.argv.index(command.own[0], 1) + 1 :]
+    )
+    command.readonly &= is_known(text) and not (late and command.has("--expression"))
     try:
         actions = _Script(text).actions()
     except (ValueError, IndexError):
@@ -28,9 +32,7 @@ def analyse(run: Invocation) -> None:
     for action, argument in actions:
         command.readonly = False
         if action in "wW":
-            run.script.write_file(argument, run.state, "replace").write(
-                run.holes.new("$(sed ...)", run.take_in()), 0
-            )
+            run.write(argument, run.unknown_output(run.take_in()))
         elif action in "rR":
             run.print(run.read(argument))
         elif argument:

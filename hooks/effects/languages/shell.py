@@ -6,26 +6,26 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..invocation import Invocation
 
+_PLAIN_OPTIONS = {"pipefail", "errexit", "nounset"}
+
 
 def analyse(run: Invocation) -> None:
-    command, script = run.command, run.script
-    if command.has("--version", "--help", "-n"):
+    command = run.command
+    options = {*command.flags.get("-o", ()), *command.flags.get("+o", ())}
+    if command.has("--version", "--help") or (
+        command.has("-n") and not command.has("+n", "-i", "-v")
+    ):
         run.touch_paths()
         return
-    if command.has("--login", "-i", "--rcfile", "-O", "-x") or command.name == "zsh":
+    # zsh reads .zshenv whatever it is told, and these flags read other files or print values.
+    reads_more = command.has("--login", "-i", "--rcfile", "-O", "-x", "-v") or command.name == "zsh"
+    if reads_more or options - _PLAIN_OPTIONS or not command.has("-c"):
         command.readonly = False
     if command.has("-c"):
-        if command.rest:
-            run.start_shell(command.rest[0], "wrapper", args=command.rest[1:] or [command.name])
-        return
-    command.readonly = False
-    from_stdin = command.has("-s") or not command.rest
-    args = [command.name, *command.rest] if from_stdin else command.rest
-    text, indirect = script.source("-" if from_stdin else args[0], run.state, run.streams)
-    run.start_shell(
-        text,
-        "script" if not from_stdin else "wrapper",
-        indirect,
-        args,
-        stdin="" if from_stdin else None,
-    )
+        text, *args = command.rest or [""]
+        run.start_shell(text, "wrapper", args or [command.name])
+    elif command.has("-s") or not command.rest:
+        run.start_shell(run.stdin(), "wrapper", [command.name, *command.rest], stdin="")
+    else:
+        text, from_file = run.script.source(command.rest[0], run.state, run.streams)
+        run.start_shell(text, "file" if from_file else "script", command.rest)

@@ -11,26 +11,34 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..invocation import Invocation
 
-_WORDS = ("drop", "truncate", "delete", "update", "flush", "remove")
+_WORDS = ("drop", "truncate", "delete", "update", "flush", "remove", "destroy")
 _NOT_CODE = r"--[^\n]*|/\*.*?\*/|'(?:''|[^'])*'"
 _DESTROYS = (
-    r"(?:^|;)\s*(?:drop\s+(?:database|schema|table|keyspace|owned|tablespace)|truncate)\b"
+    r"(?:^|;|\$\$|\bbegin\b)\s*(?:drop\s+(?:database|schema|table|keyspace|owned|tablespace)|truncate)\b"
     r"|\balter\s+table\b[^;]*\bdrop\s+(?!constraint|index|key|foreign|primary|default|not|check)"
     r"|\.(?:dropdatabase|drop)\s*\(|\.(?:deletemany|remove)\s*\(\s*(?:\{\s*\})?\s*\)"
-    r"|^\s*flush(?:all|db)\b"
+    r"|^\s*flush(?:all|db)\b|\bmatch\s*\(\w+\)\s*detach\s+delete\b"
+    r"|\.objects\.all\(\)\.delete\(|\b[a-z]\w*\.(?:delete|destroy)_all\b"
 )
-_EVERY_ROW = r"(?:^|;)\s*(?:delete\s+from|update\s+\S+\s+set)\b([^;]*)"
+_EVERY_ROW = r"(?:^|[;(]|\bbegin\b)\s*(?:delete\s+from|update\s+\S+\s+set)\b([^;]*)"
 
 
 def analyse(run: Invocation) -> None:
     command = run.command
-    text = program_text(run, on_disk=True).lower()
-    if any(word in text for word in _WORDS) and _destroys(text) and not _is_scratch(run):
+    text = program_text(run, on_disk=True)
+    for line in text.split("\n"):
+        escape, _, rest = line.strip().partition(" ")
+        if escape in ("\\!", ".shell", ".system"):
+            run.start_shell(rest, "wrapper", stdin="")
+    if destroys(text) and not _is_scratch(run):
         command.traits += ("destroys-data",)
     run.apply_roles(run.holes.new(f"$({command.name} ...)"))
 
 
-def _destroys(text: str) -> bool:
+def destroys(text: str) -> bool:
+    text = text.lower()
+    if not any(word in text for word in _WORDS):
+        return False
     code = re.sub(_NOT_CODE, " ", text, flags=re.DOTALL)
     if re.search(r"^\s*begin\b.*\brollback\s*;?\s*$", code, re.DOTALL) and "commit" not in code:
         return False

@@ -137,7 +137,7 @@ def _cut(run: Invocation) -> str | None:
 def _which(run: Invocation) -> str | None:
     own = _operands(run)
     return (
-        run.holes.new("$(which ...)", kind="output", choices=(f"/usr/local/sbin/{own[0]}",))
+        run.holes.new("$(which ...)", kind="output", choices=(f"/usr/bin/{own[0]}",))
         if own and len(own) == 1
         else None
     )

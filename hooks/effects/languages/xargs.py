@@ -44,7 +44,9 @@ def _items(run: Invocation, text: str, by_line: bool) -> list[str]:
     command = run.command
     if hole := run.holes.whole(text):
         return [
-            text.strip("\n\0") if hole.paths or hole.choices else run.holes.new(hole.label, text)
+            text.strip("\n\0")
+            if hole.paths or hole.choices or hole.kind == "word"
+            else run.holes.new(hole.label, text)
         ]
     if command.has("--null"):
         items = text.removesuffix("\0").split("\0") if text else []

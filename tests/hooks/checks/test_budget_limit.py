@@ -40,13 +40,18 @@ def test_narrower_scopes(per, field, world):
 def test_a_day_runs_across_sessions_until_midnight(world):
     budget(world, limit=1, per="day")
     world.decide(SEARCH, NOON)
-    assert "room again at Sat 2027-01-09 00:00" in world.decide(SEARCH, NOON + 43199, session_id="b").reason
+    assert (
+        "room again at Sat 2027-01-09 00:00"
+        in world.decide(SEARCH, NOON + 43199, session_id="b").reason
+    )
     assert world.verdict(SEARCH, now=NOON + 43200) == "pass"
 
 
 def test_a_span_slides(world):
     budget(world, selector='command = "git push"', limit=2, per="1h")
-    decisions = [world.decide("git push", NOON + 60 * m, session_id=str(m)) for m in (0, 30, 59, 61, 62)]
+    decisions = [
+        world.decide("git push", NOON + 60 * m, session_id=str(m)) for m in (0, 30, 59, 61, 62)
+    ]
     assert [decision.verdict for decision in decisions] == ["pass", "pass", "deny", "pass", "deny"]
     assert "room again at Fri 2027-01-08 13:00" in decisions[2].reason
 
@@ -61,7 +66,13 @@ def test_a_users_budget_runs_across_projects(world):
 def test_files_are_distinct_real_paths(world):
     budget(world, selector='path = "src/**"\naccess = "write"', limit=3, count="files")
     (world.project / "link").symlink_to("src")
-    calls = (write("src/a"), "echo >> link/a", write("docs/x"), "touch src/b src/c src/d", "mkdir src/e; touch src/{b,c}")
+    calls = (
+        write("src/a"),
+        "echo >> link/a",
+        write("docs/x"),
+        "touch src/b src/c src/d",
+        "mkdir src/e; touch src/{b,c}",
+    )
     assert world.verdicts(*calls) == ["pass", "pass", "pass", "deny", "pass"]
     assert world.verdicts(write("src/d"), write("src/a")) == ["deny", "pass"]
 
@@ -69,13 +80,24 @@ def test_files_are_distinct_real_paths(world):
 def test_bytes_written(world):
     budget(world, selector='tool = ["Write", "Edit"]', limit=10, count="bytes")
     edit = "Edit", {"file_path": "{project}/a", "old_string": "a" * 50, "new_string": "1234"}
-    assert world.verdicts(write("a", "ééé"), write("b", "12345"), edit, write("c")) == ["pass", "deny", "pass", "deny"]
+    assert world.verdicts(write("a", "ééé"), write("b", "12345"), edit, write("c")) == [
+        "pass",
+        "deny",
+        "pass",
+        "deny",
+    ]
 
 
 def test_repeats_are_in_a_row(world):
     budget(world, selector='tool = "Bash"', limit=2, count="repeats")
     again = "Bash", {"command": "make", "description": "Try again"}
-    assert world.verdicts("make", again, "make", "Read(README.md)", "make") == ["pass", "pass", "deny", "allow", "pass"]
+    assert world.verdicts("make", again, "make", "Read(README.md)", "make") == [
+        "pass",
+        "pass",
+        "deny",
+        "allow",
+        "pass",
+    ]
 
 
 def test_a_refused_call_spends_nothing_of_any_budget(world):
@@ -115,11 +137,22 @@ def test_a_remembered_approval_lasts_for_the_session(world):
 
 
 def say(path, name, output, prompt="p1", at=NOON, end="\n"):
-    usage = {"input_tokens": 10, "cache_creation_input_tokens": 5, "cache_read_input_tokens": 9999, "output_tokens": output}
-    line = {"type": "assistant", "timestamp": datetime.fromtimestamp(at, UTC).isoformat(), "message": {"id": name, "usage": usage}}
+    usage = {
+        "input_tokens": 10,
+        "cache_creation_input_tokens": 5,
+        "cache_read_input_tokens": 9999,
+        "output_tokens": output,
+    }
+    line = {
+        "type": "assistant",
+        "timestamp": datetime.fromtimestamp(at, UTC).isoformat(),
+        "message": {"id": name, "usage": usage},
+    }
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a") as file:
-        file.write(json.dumps({"type": "user", "promptId": prompt}) + "\n{torn\n" + json.dumps(line) + end)
+        file.write(
+            json.dumps({"type": "user", "promptId": prompt}) + "\n{torn\n" + json.dumps(line) + end
+        )
 
 
 def test_tokens_are_summed_once_over_the_session_and_its_subagents(world):
@@ -193,7 +226,9 @@ def test_the_limit_holds_while_processes_are_killed(installed):
     budget(installed, limit=25)
     installed.hook("ls")
     python, *args = this_install()
-    delays = [delay / 1000 if delay < 200 else None for delay in random.Random(1).sample(range(400), 128)]
+    delays = [
+        delay / 1000 if delay < 200 else None for delay in random.Random(1).sample(range(400), 128)
+    ]
 
     def call(delay):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

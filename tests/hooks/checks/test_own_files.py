@@ -47,24 +47,36 @@ def test_the_installed_package_is_guarded(verdict):
 )
 def test_settings_may_be_written_if_the_guard_stays(change, expected, world):
     world.write({".claude/settings.json": json.dumps(SETTINGS)})
-    assert world.verdict(("Write", {"file_path": PATH, "content": json.dumps(SETTINGS | change)})) == expected
+    assert (
+        world.verdict(("Write", {"file_path": PATH, "content": json.dumps(SETTINGS | change)}))
+        == expected
+    )
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "expected"), [('"a"', '"b"', "pass"), ("WebSearch", "x", "deny"), ('"a",', '"a"', "deny")]
+    ("old", "new", "expected"),
+    [('"a"', '"b"', "pass"), ("WebSearch", "x", "deny"), ('"a",', '"a"', "deny")],
 )
 def test_settings_may_be_edited_if_the_guard_stays(old, new, expected, world):
     world.write({".claude/settings.json": json.dumps(SETTINGS)})
-    assert world.verdict(("Edit", {"file_path": PATH, "old_string": old, "new_string": new})) == expected
+    assert (
+        world.verdict(("Edit", {"file_path": PATH, "old_string": old, "new_string": new}))
+        == expected
+    )
 
 
 def test_work_trees_are_ordinary_ground(world):
     world.git("worktree", "add", "-q", ".claude/worktrees/fix")
-    assert world.verdicts("Write(.claude/worktrees/fix/src/x.py)", "rm -rf .claude/worktrees/fix") == ["pass"] * 2
+    assert (
+        world.verdicts("Write(.claude/worktrees/fix/src/x.py)", "rm -rf .claude/worktrees/fix")
+        == ["pass"] * 2
+    )
 
 
 @pytest.mark.parametrize("mode", ["bypassPermissions", "auto", "plan"])
 def test_an_ask_that_the_client_would_lose_is_a_deny(mode, world):
     world.rules('[[ask]]\naccess = "write"\n')
     assert world.verdict("Write(.vscode/x)") == "ask"
-    assert world.verdicts("Write(.vscode/x)", "touch ~/.bashrc", "Write(x)", permission_mode=mode) == ["deny", "deny", "ask"]
+    assert world.verdicts(
+        "Write(.vscode/x)", "touch ~/.bashrc", "Write(x)", permission_mode=mode
+    ) == ["deny", "deny", "ask"]

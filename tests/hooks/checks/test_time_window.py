@@ -41,19 +41,32 @@ def wall_minutes(around, days, start, end):
 @given(
     st.sampled_from(CHANGES),
     st.sets(st.sampled_from([4, 5, 6, 0]), min_size=1),
-    st.lists(st.sampled_from([0, 30, 90, 120, 135, 150, 180, 540, 1320, 1439]), min_size=2, max_size=2, unique=True),
+    st.lists(
+        st.sampled_from([0, 30, 90, 120, 135, 150, 180, 540, 1320, 1439]),
+        min_size=2,
+        max_size=2,
+        unique=True,
+    ),
     st.integers(0, 2000),
 )
 def test_windows_agree_with_counting_minutes(change, days, times, offset):
     zone, day = ZoneInfo(change[0]), datetime.fromisoformat(change[1])
-    text = ",".join(NAMES[one] for one in days) + " " + "-".join(f"{t // 60}:{t % 60:02}" for t in times)
+    text = (
+        ",".join(NAMES[one] for one in days)
+        + " "
+        + "-".join(f"{t // 60}:{t % 60:02}" for t in times)
+    )
     selector = Selector({"during": (parse_span(text),), "timezone": change[0]})
     reference = wall_minutes(day, days, *times)
     moments = [day.replace(tzinfo=zone).timestamp() + 60 * n for n in range(offset, offset + 3000)]
-    expected = [datetime.fromtimestamp(moment, zone).replace(tzinfo=None) in reference for moment in moments]
+    expected = [
+        datetime.fromtimestamp(moment, zone).replace(tzinfo=None) in reference for moment in moments
+    ]
     assert [is_during(selector, moment) for moment in moments] == expected
     changes = next_change([selector], lambda moment: is_during(selector, moment), moments[0])
-    first = next((m for m, holds in zip(moments, expected, strict=True) if holds != expected[0]), None)
+    first = next(
+        (m for m, holds in zip(moments, expected, strict=True) if holds != expected[0]), None
+    )
     assert changes == first if first else changes > moments[-1]
 
 
@@ -73,7 +86,10 @@ def test_windows_agree_with_counting_minutes(change, days, times, offset):
 )
 def test_spellings(during, inside, outside, world):
     world.rules(f'timezone = "Europe/Berlin"\n[[deny]]\ncommand = "make"\nduring = "{during}"\n')
-    assert [world.verdict("make", now=at(f"{moment}+01:00")) for moment in (inside, outside)] == ["deny", "pass"]
+    assert [world.verdict("make", now=at(f"{moment}+01:00")) for moment in (inside, outside)] == [
+        "deny",
+        "pass",
+    ]
 
 
 def test_the_reason_says_when_the_window_opens(world):
@@ -81,7 +97,10 @@ def test_the_reason_says_when_the_window_opens(world):
         '[[deny]]\ncommand = "make deploy"\ntimezone = "europe/berlin"\n'
         'except.during = ["Mon-Thu 09:00-17:00", "Fri 09:00-12:00"]\n'
     )
-    assert "next opens Mon 2027-01-11 09:00 CET" in world.decide("make deploy", at("2027-01-08T15:00+01:00")).reason
+    assert (
+        "next opens Mon 2027-01-11 09:00 CET"
+        in world.decide("make deploy", at("2027-01-08T15:00+01:00")).reason
+    )
     assert world.verdict("make deploy", now=at("2027-01-08T11:59+01:00")) == "pass"
 
 
@@ -89,5 +108,7 @@ def test_the_tz_variable_does_not_move_a_window(installed):
     now = datetime.now().astimezone()
     start, end = (now + timedelta(hours=hours) for hours in (-1, 1))
     installed.rules(f'[[deny]]\ncommand = "make"\nduring = "{start:%H:%M}-{end:%H:%M}"\n')
-    installed.extra_env["TZ"] = "Pacific/Kiritimati" if now.utcoffset() < timedelta(hours=7) else "UTC"
+    installed.extra_env["TZ"] = (
+        "Pacific/Kiritimati" if now.utcoffset() < timedelta(hours=7) else "UTC"
+    )
     assert installed.hook("make").verdict == "deny"

@@ -2,7 +2,14 @@ import shutil
 
 import pytest
 
-LOSERS = ("git reset --hard", "git checkout -- .", "git restore src", "rm -rf src", "rm src/app.py", ": > src/app.py")
+LOSERS = (
+    "git reset --hard",
+    "git checkout -- .",
+    "git restore src",
+    "rm -rf src",
+    "rm src/app.py",
+    ": > src/app.py",
+)
 
 
 @pytest.mark.parametrize("command", LOSERS)
@@ -17,11 +24,21 @@ def test_untracked_work_is_work(world):
     assert world.verdict("git clean -fd") == "pass"
     world.write({"docs/idea.md": "x", "docs/run.log": "x"})
     assert world.verdicts("git clean -fd", "rm -r docs", "rm docs/idea.md") == ["ask"] * 3
-    assert world.verdicts("git reset --hard", "rm docs/run.log", "git clean -fd -e idea.md") == ["pass"] * 3
+    assert (
+        world.verdicts("git reset --hard", "rm docs/run.log", "git clean -fd -e idea.md")
+        == ["pass"] * 3
+    )
 
 
 def test_ignored_is_not_the_same_as_disposable(world):
-    world.write({".gitignore": "*.sqlite3\nuploads/\nbin/\n", "db.sqlite3": "x", "uploads/a.png": "x", "bin/app": "x"})
+    world.write(
+        {
+            ".gitignore": "*.sqlite3\nuploads/\nbin/\n",
+            "db.sqlite3": "x",
+            "uploads/a.png": "x",
+            "bin/app": "x",
+        }
+    )
     assert world.verdicts("rm db.sqlite3", "rm -r uploads", "cp a db.sqlite3") == ["ask"] * 3
     assert world.verdict("rm -r bin build node_modules") == "pass"
 
@@ -29,6 +46,13 @@ def test_ignored_is_not_the_same_as_disposable(world):
 def test_a_changed_file_in_a_build_folder_is_not_build_output(world):
     world.git("add", "-f", "build/app.o")
     assert world.verdict("rm -rf build") == "ask"
+
+
+def test_a_tracked_folder_called_build_is_source(world):
+    world.write({"src/out/old.py": "x"})
+    world.commit()
+    world.write({"src/out/new.py": "x", "src/out/__pycache__/old.pyc": "x"})
+    assert world.verdicts("rm -r src/out", "rm -r src/out/__pycache__") == ["ask", "pass"]
 
 
 def test_the_agent_may_delete_by_name_what_it_made_in_this_session(world):

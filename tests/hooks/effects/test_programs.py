@@ -22,7 +22,9 @@ def test_no_program_is_described_in_two_files():
     names = Counter()
     for path in (REPOSITORY / "hooks/effects/programs").glob("*.toml"):
         tables = tomllib.loads(path.read_text())["programs"]
-        aliases = [alias for name in tables if " " not in name for alias in tables[name].get("aliases", ())]
+        aliases = [
+            alias for name in tables if " " not in name for alias in tables[name].get("aliases", ())
+        ]
         names.update([*{name.split()[0] for name in tables}, *aliases])
     assert [name for name, count in names.items() if count > 1] == []
 
@@ -53,8 +55,16 @@ def test_a_table_cannot_take_away_what_we_know(world):
         ({"x.sh": "case $1 in ship) npm publish;; *) npm test;; esac\n"}, "sh x.sh test", "pass"),
         ({"x.sh": "case $1 in ship) npm publish;; *) npm test;; esac\n"}, "sh x.sh ship", "ask"),
         ({"x.sh": "sh x.sh; sh x.sh\n"}, "sh x.sh", "pass"),
-        ({"package.json": '{"scripts": {"prebuild": "rm -rf ~", "build": "tsc"}}'}, "npm run build", "deny"),
-        ({"package.json": '{"scripts": {"a": "yarn b", "b": "npm publish"}}'}, "cd src && pnpm a", "ask"),
+        (
+            {"package.json": '{"scripts": {"prebuild": "rm -rf ~", "build": "tsc"}}'},
+            "npm run build",
+            "deny",
+        ),
+        (
+            {"package.json": '{"scripts": {"a": "yarn b", "b": "npm publish"}}'},
+            "cd src && pnpm a",
+            "ask",
+        ),
         ({"package.json": '{"scripts": {"clean": "rimraf"}}'}, "npm run clean -- ~", "deny"),
         ({"package.json": '{"scripts": {"a": "npm run a"}}'}, "npm run a", "pass"),
         ({"package.json": "{"}, "npm test", "pass"),
@@ -87,7 +97,9 @@ def test_git_aliases_are_followed(world):
 
 def test_a_push_is_judged_by_the_branch_that_it_updates(world):
     world.git("switch", "-qc", "topic")
-    assert world.verdicts("git push -f", "git push -f origin HEAD", "git push -f origin HEAD:main") == ["pass", "pass", "ask"]
+    assert world.verdicts(
+        "git push -f", "git push -f origin HEAD", "git push -f origin HEAD:main"
+    ) == ["pass", "pass", "ask"]
     assert world.verdict("git switch main && git push -f") == "ask"
     world.git("config", "push.default", "upstream")
     world.git("config", "branch.topic.merge", "refs/heads/main")

@@ -49,13 +49,29 @@ def effects(untouched):
     ],
 )
 def test_what_is_deleted(command, deleted, effects):
-    found = [effect.removeprefix("delete ") for effect in effects(command) if effect.startswith("delete ")]
+    found = [
+        effect.removeprefix("delete ")
+        for effect in effects(command)
+        if effect.startswith("delete ")
+    ]
     assert found == deleted
 
 
 @pytest.mark.parametrize(
     "command",
-    ["echo 'a", 'echo "a', "echo $(a", "if a; then", "a &&", "a | | b", "done", "a )", "ls >", "a\0b", "echo *(e:x:)"],
+    [
+        "echo 'a",
+        'echo "a',
+        "echo $(a",
+        "if a; then",
+        "a &&",
+        "a | | b",
+        "done",
+        "a )",
+        "ls >",
+        "a\0b",
+        "echo *(e:x:)",
+    ],
 )
 def test_what_does_not_parse_asks(command, untouched):
     decision = untouched.decide(("Bash", {"command": command}), session_id="")
@@ -72,8 +88,74 @@ def test_a_branch_that_seems_dead_is_judged(verdict):
 
 
 TOKENS = [
-    *"""ls cat rm echo x . .. ~ * ; & && || | ( ) { } ' " ` $ $( ${ $(( )) < > >> << <<< \\ # = [ ] [[ ]] ! ,""".split(),
-    *"if then fi for in do done while case esac ;; f() eval cd read set - -r -c bash find xargs sed git".split(),
+    *[
+        "ls",
+        "cat",
+        "rm",
+        "echo",
+        "x",
+        ".",
+        "..",
+        "~",
+        "*",
+        ";",
+        "&",
+        "&&",
+        "||",
+        "|",
+        "(",
+        ")",
+        "{",
+        "}",
+        "'",
+        '"',
+        "`",
+        "$",
+        "$(",
+        "${",
+        "$((",
+        "))",
+        "<",
+        ">",
+        ">>",
+        "<<",
+        "<<<",
+        "\\",
+        "#",
+        "=",
+        "[",
+        "]",
+        "[[",
+        "]]",
+        "!",
+        ",",
+    ],
+    *[
+        "if",
+        "then",
+        "fi",
+        "for",
+        "in",
+        "do",
+        "done",
+        "while",
+        "case",
+        "esac",
+        ";;",
+        "f()",
+        "eval",
+        "cd",
+        "read",
+        "set",
+        "-",
+        "-r",
+        "-c",
+        "bash",
+        "find",
+        "xargs",
+        "sed",
+        "git",
+    ],
     *(" ", " ", " ", "\n", "é"),
 ]
 

@@ -38,7 +38,12 @@ def test_secrets_are_masked(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["git checkout -b fix/token-refresh", "git show 0123456789abcdef0123456789abcdef01234567", "mkdir -p src/keys"]
+    "text",
+    [
+        "git checkout -b fix/token-refresh",
+        "git show 0123456789abcdef0123456789abcdef01234567",
+        "mkdir -p src/keys",
+    ],
 )
 def test_ordinary_text_is_left(text):
     assert redact(text) == text
@@ -51,14 +56,32 @@ def test_every_call_is_logged_privately_and_without_content(installed):
         ("Write", {"file_path": "{project}/a.txt", "content": "hunter2"}),
         ("mcp__a__b", {"text": "hunter2"}),
         "sudo tee a <<E\nhunter2\nE",
-        "T=hunter2; API_TOKEN=hunter2 sudo curl https://me:hunter2@example.com".removeprefix("T=hunter2; "),
+        "T=hunter2; API_TOKEN=hunter2 sudo curl https://me:hunter2@example.com".removeprefix(
+            "T=hunter2; "
+        ),
         "rm -rf ~",
     ]
     for call in calls:
         installed.hook(call, agent_type="helper")
     entries = list(oldest_first(str(installed.state)))
-    assert [entry["decision"] for entry in entries] == ["allow", "pass", "pass", "ask", "ask", "deny"]
-    assert entries[0].items() >= {"format": 1, "session": "session", "agent": "helper", "tool": "Bash", "input": "ls"}.items()
+    assert [entry["decision"] for entry in entries] == [
+        "allow",
+        "pass",
+        "pass",
+        "ask",
+        "ask",
+        "deny",
+    ]
+    assert (
+        entries[0].items()
+        >= {
+            "format": 1,
+            "session": "session",
+            "agent": "helper",
+            "tool": "Bash",
+            "input": "ls",
+        }.items()
+    )
     assert "files.wipe-home" in entries[-1]["rules"]
     for path in [installed.state, *installed.state.rglob("*")]:
         assert not path.stat().st_mode & 0o077, path
@@ -69,7 +92,9 @@ def test_old_days_are_dropped(world):
     now = time.time()
     for age in (31, 29, 0):
         audit.append(str(world.state), {}, now - age * 86400)
-    assert sorted(path.stem for path in (world.state / "log").iterdir()) == [audit.stamp(now - age * 86400)[:10] for age in (29, 0)]
+    assert sorted(path.stem for path in (world.state / "log").iterdir()) == [
+        audit.stamp(now - age * 86400)[:10] for age in (29, 0)
+    ]
 
 
 def test_a_torn_line_costs_only_itself(installed):
@@ -89,4 +114,6 @@ def test_a_log_that_cannot_be_written_changes_no_decision(installed):
 
 
 def test_a_repeated_denial_says_to_stop(world):
-    assert ["Stop trying" in world.decide(call).reason for call in ("cat .env", "rm -rf ~", "cat .env")] == [False, False, True]
+    assert [
+        "Stop trying" in world.decide(call).reason for call in ("cat .env", "rm -rf ~", "cat .env")
+    ] == [False, False, True]

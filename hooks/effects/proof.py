@@ -1,0 +1,54 @@
+"""What can be said for certain of a command before its paths are looked at."""
+
+from __future__ import annotations
+
+import os
+
+from ..shell.holes import is_known
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .invocation import Invocation
+
+_READING_ROLES = frozenset(("text", "read", "use", "list", "cd", "code", "exclude"))
+_DRY_FLAGS = ("--dry-run", "--dryrun", "--help")
+
+
+def judge_command(run: Invocation) -> None:
+    command, spec = run.command, run.spec
+    harmless = spec.get("harmless", False)
+    only_reads = all(role in _READING_ROLES for role, _ in command.arguments)
+    proven = spec.get("readonly", False) and command.understood and only_reads
+    command.readonly = (harmless or proven) and not is_hidden(run)
+    if not is_known("".join(command.argv)):
+        tame = harmless or all(_is_tame(run, arg) for arg in command.argv[1:])
+        command.certain = tame and is_known(command.argv[0])
+    dry = any(command.value(flag, "no") not in ("no", "false", "none") for flag in _DRY_FLAGS)
+    if dry or spec.get("dry"):
+        command.traits += ("dry-run",)
+
+
+def is_hidden(run: Invocation) -> bool:
+    """Whether a file in the project stands before the real program on PATH."""
+    project, path = run.script.facts.project, f":{run.script.facts.env.get('PATH', '/')}"
+    if project.root not in path and path.count(":") == path.count(":/"):
+        return False
+    folders = [one for one in path.split(":")[1:] if one[:1] != "/" or project.contains(one)]
+    return any(run.exists(os.path.join(folder, run.command.argv[0])) for folder in folders)
+
+
+def _is_tame(run: Invocation, arg: str) -> bool:
+    """Whether the holes in an argument can neither be flags nor shift other arguments' roles."""
+    if run.holes.only_words(arg):
+        return True
+    hole, command = run.holes.whole(arg), run.command
+    if not hole or hole.stream is not None:
+        return hole is not None
+    plain = all(is_known(one) and one[:1] != "-" and len(one.split()) == 1 for one in hole.choices)
+    if not (hole.paths or (hole.choices and plain)):
+        return False
+    # It may be any number of words, so it must stand where any number may.
+    repeats = run.spec.get("repeats", -1)
+    last = repeats >= 0 and repeats == len(run.spec["operands"]) - 1
+    places = command.rest + (command.own[repeats:] if last else [])
+    return places.count(arg) == command.argv.count(arg)
