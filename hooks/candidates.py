@@ -23,20 +23,21 @@ def candidates(policy: Policy, analysis: Analysis) -> list[Rule]:
     }
     for kind, text in texts.items():
         if text != "":
-            found.update(
-                number for hint, number in policy.hints[kind] if text is None or hint in text
-            )
+            hints = policy.hints[kind]
+            found.update([number for hint, number in hints if text is None or hint in text])
     return [policy.rule(number) for number in sorted(found)]
 
 
 def _keys(analysis: Analysis) -> set[str]:
     keys = {"count:repeats", *(f"tool:{name}" for name in analysis.names)}
-    for effect in analysis.effects:
-        keys.update((f"kind:{effect.kind}", f"kind:{effect.subject}"))
-        if effect.kind == RUN and (command := effect.command):
-            for name in {command.name.lower(), command.argv[0].rpartition("/")[2].lower()}:
-                keys.add(name)
-                keys.update(f"{name} {word}".lower() for word in command.operands if len(word) < 60)
+    keys.update(
+        f"kind:{kind}" for kind in {k for e in analysis.effects for k in (e.kind, e.subject)}
+    )
+    for command in [e.command for e in analysis.effects if e.kind == RUN and e.command]:
+        keys.update([f"trait:{trait}" for trait in command.traits])
+        for name in {command.name.lower(), command.argv[0].rpartition("/")[2].lower()}:
+            keys.add(name)
+            keys.update([f"{name} {word}".lower() for word in command.operands if len(word) < 60])
     return keys
 
 

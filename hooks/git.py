@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .facts import Facts
 
+    Changes = list[tuple[str, str]]
+
 _USUAL_PLACES = ("/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin")
 _INERT = ("core.fsmonitor=false", "core.hooksPath=/dev/null", "protocol.allow=never")
 _KINDS = {"??": "untracked", "!!": "ignored"}
@@ -29,40 +31,57 @@ class Git:
         self._answers: dict[tuple[str, ...], str | None] = {}
         self._scopes: set[str] = set()
 
+    @property
+    def was_asked(self) -> bool:
+        return bool(self._answers)
+
     def ask(self, tree: str, *args: str) -> str | None:
         if (tree, *args) not in self._answers:
             self._answers[tree, *args] = self._run(tree, args)
         return self._answers[tree, *args]
 
-    def changes(self, tree: str, path: str) -> list[tuple[str, str]] | None:
+    def changes(self, tree: str, path: str, tracked_only: bool = False) -> Changes | None:
         """All that differs at or around `path`: "changed", "untracked" or "ignored", and where."""
-        scope = path[len(tree) + 1 :].partition("/")[0]
-        self._scopes.add(scope)
-        scopes = [scope] if scope and len(self._scopes) <= _SEPARATE_LOOKUPS else []
-        status = ("status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty")
-        found = ("--ignored=matching", "--untracked-files=normal")
         without_filters = self._without_filters(tree)
         if without_filters is None:
             return None
+        status = ("status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty")
+        others = ["-uno"] if tracked_only else ["-unormal", "--ignored=matching"]
         answer = self.ask(
-            tree, *without_filters, "--literal-pathspecs", *status, *found, "--", *scopes
+            tree,
+            *without_filters,
+            "--literal-pathspecs",
+            *status,
+            *others,
+            "--",
+            *self._scope(tree, path),
         )
         if answer is None:
             return None
-        entries = [
-            (_KINDS.get(line[:2], "changed"), f"{tree}/{line[3:].rstrip('/')}")
-            for line in answer.split("\0")[:-1]
+        lines = answer.split("\0")[:-1]
+        found = [
+            (_KINDS.get(line[:2], "changed"), f"{tree}/{line[3:].rstrip('/')}") for line in lines
         ]
-        return [(code, at) for code, at in entries if is_within(at, path) or is_within(path, at)]
+        return [(kind, at) for kind, at in found if is_within(at, path) or is_within(path, at)]
 
-    def tracked(self, folder: str) -> Listing | None:
-        answer = self.ask(folder, "ls-files", "--stage", "-z")
+    def _scope(self, tree: str, path: str) -> list[str]:
+        """Versions of git differ over a path inside a folder that they do not track."""
+        if len(self._scopes) >= _SEPARATE_LOOKUPS and path not in self._scopes:
+            return []
+        self._scopes.add(path)
+        name = path[len(tree) + 1 :]
+        tracked = "/" in name and may_track(tree, os.path.dirname(path), if_unsure=False)
+        return [name if tracked else name.partition("/")[0]] if name else []
+
+    def tracked(self, folder: str, with_links: bool) -> Listing | None:
+        answer = self.ask(folder, "ls-files", "-z", *["--stage"] * with_links)
         if answer is None:
             return None
         entries = answer.split("\0")[:-1]
-        links = [entry for entry in entries if entry[:2] == "12"] if "120000 " in answer else []
-        names = [entry.partition("\t")[2] for entry in entries]
-        return Listing(names, [entry.partition("\t")[2] for entry in links])
+        if not with_links:
+            return Listing(entries, [])
+        links = [entry.partition("\t")[2] for entry in entries if entry[:2] == "12"]
+        return Listing([entry.partition("\t")[2] for entry in entries], links)
 
     def _without_filters(self, tree: str) -> list[str] | None:
         """`git status` would run the clean filters that the configuration names."""
@@ -140,14 +159,14 @@ def own_configuration(tree: str) -> str:
     return "\n".join(text or "" for text in texts).lower()
 
 
-def may_track(tree: str, path: str) -> bool:
+def may_track(tree: str, path: str, if_unsure: bool = True) -> bool:
     """False only if the index surely has nothing at or below `path`. Saves starting git."""
     folder = git_folders(tree)[0]
     try:
         index = read_bytes(f"{folder}/index", 32 << 20)
     except OSError:
-        return True
+        return if_unsure
     is_split = any(name.startswith("sharedindex.") for name in list_folder(folder))
     plain = index[:8] in (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3") and not is_split
     name = os.fsencode(path[len(tree) + 1 :])
-    return not plain or not name or name + b"/" in index or name + b"\0" in index
+    return (name + b"/" in index or name + b"\0" in index) if plain and name else if_unsure

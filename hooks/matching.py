@@ -42,7 +42,8 @@ class Matcher:
     def hits(self, rule: Rule) -> Iterator[Effect]:
         """The effects that a deny or ask rule matches. Marks as suspect those that it may."""
         for selector in rule.selectors:
-            for effect in self.by_subject.get(selector.subject, ()):
+            effects = self.by_subject.get(selector.subject, ())
+            for effect in [e for e in effects if not selector.access or e.kind in selector.access]:
                 for hit in self._widely(selector, effect, rule):
                     if self._is_excepted(rule, hit) or self._is_lifted(rule, hit):
                         continue
@@ -88,13 +89,16 @@ class Matcher:
     def _widely(self, selector: Selector, effect: Effect, rule: Rule) -> Iterator[Effect]:
         """The effect, or each place in it, that the selector matches. Facts of a path come later."""
         self.facts.deadline.left()
-        patterns = [one.path for one in selector.parts if one.path]
-        if not all(self._effect_keys(one, effect, narrowly=False) for one in selector.parts):
-            return
+        for one in selector.parts:
+            if not self._effect_keys(one, effect, narrowly=False):
+                return
         if effect.subject == "path" and not self._is_touch(selector, effect, rule):
             return
         if not selector.path and not self._has_facts(selector, effect, rule):
             return
+        if len(selector.fact) == 1 and self.effect_facts.cannot_hold(selector.fact[0], effect):
+            return
+        patterns = [one.path for one in selector.parts if one.path]
         for hit in (
             self.paths.hits(patterns[0], effect, rule.layer != BUILT_IN) if patterns else [effect]
         ):

@@ -160,5 +160,7 @@ def _has_circumstances(selector: Selector) -> bool:
 
 def _timeless(selector: Selector) -> Selector:
     selector = copy.copy(selector)
-    selector.__dict__.update(dict.fromkeys(_CIRCUMSTANCES, ()))
+    selector.__dict__.update(
+        dict.fromkeys(_CIRCUMSTANCES, ()), parts=(selector, *selector.parts[1:])
+    )
     return selector

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from .keys import FACTS
 from .patterns import has_magic
 
 if TYPE_CHECKING:
@@ -46,6 +47,8 @@ def _entries(selector: Fields) -> Iterator[tuple[str, str]]:
         yield from (("text", literal) for _, literal in fields["regex"])
     elif "tool" in fields and not any(map(has_magic, fields["tool"])):
         yield from (("key", f"tool:{tool}") for tool in fields["tool"])
+    elif "fact" in fields and all(FACTS[fact][0] == "run" for fact in fields["fact"]):
+        yield from (("key", f"trait:{fact}") for fact in fields["fact"])
     else:
         kinds = fields.get("access") or [selector.get("subject", "tool")]
         yield from (("key", f"kind:{kind}") for kind in kinds)

@@ -49,12 +49,8 @@ class Selector:
 
     def __init__(self, fields: Fields) -> None:
         self.__dict__.update(fields)
-        self._also = (Selector(fields["also"]),) if "also" in fields else ()
-
-    @property
-    def parts(self) -> tuple[Selector, ...]:
-        """Itself, and the `match` string that must hold as well."""
-        return self, *self._also
+        # Itself, and the `match` string that must hold as well.
+        self.parts = (self, Selector(fields["also"])) if "also" in fields else (self,)
 
 
 class Rule:
@@ -98,7 +94,7 @@ class Policy:
     """Everything in force for one project, with the layers already combined."""
 
     packed: list[bytes]
-    index: dict[str, list[int]]  # by "program", "program operand", "tool:Name" or "kind:subject"
+    index: dict[str, list[int]]  # by "program", "program operand", "tool:x", "trait:x" or "kind:x"
     hints: dict[str, list[tuple[str, int]]]  # "path", "host" and "text": a literal, and its rule
     unmatched: str
     unmatched_source: str

@@ -28,7 +28,7 @@ class Contents:
         )
 
     def hits(self, patterns: tuple[PathPattern, ...]) -> Iterator[Effect]:
-        for pattern in patterns:
+        for pattern in filter(self._may_reach, patterns):
             for path in self._candidates(pattern):
                 self.guard.analysis.deadline.left()
                 if self.guard.matches(pattern, path) and (hit := narrowed(self.effect, path)):
@@ -44,8 +44,14 @@ class Contents:
     def _listing(self, folder: str) -> Listing:
         return list_inside(self.guard.analysis, self.effect, folder, self.thorough)
 
+    def _may_reach(self, pattern: PathPattern) -> bool:
+        """Spares the disk: most patterns under home lie beside the project."""
+        if pattern[0] != "home" or not self.below_home:
+            return True
+        return pattern[1].partition("/")[0] in ("", "..", self.below_home)
+
     def _candidates(self, pattern: PathPattern) -> list[str]:
-        anchor, base, _, _, hint = pattern
+        anchor, hint = pattern[0], pattern[4]
         if anchor == "any":
             listing = self._listing(self.folder)
             whole = hint in self.folder.lower() and self.guard.matches(pattern, self.folder)
@@ -53,12 +59,6 @@ class Contents:
                 os.path.join(self.folder, name)
                 for name in (listing.names if whole else listing.containing(hint))
             ]
-        if (
-            anchor == "home"
-            and self.below_home
-            and base.partition("/")[0] not in ("", "..", self.below_home)
-        ):
-            return []  # spares the disk: most patterns under home lie beside the project
         return [path for one in self.guard.bases(pattern) for path in self._under(one)]
 
     def _under(self, base: str) -> list[str]:
@@ -144,8 +144,9 @@ def _from_git(
     if not (tree := work_tree(folder)):
         return Listing([], [])
     if "tracked" in kinds:
-        return analysis.facts.git.tracked(folder) if len(kinds) == 1 else None
-    changes = analysis.facts.git.changes(tree, folder)
+        follows = bool(effect.within and effect.within.follows)
+        return analysis.facts.git.tracked(folder, follows) if len(kinds) == 1 else None
+    changes = analysis.facts.git.changes(tree, folder, tracked_only=kinds == ("changed",))
     if changes is None:
         return None
     names: list[str] = []

@@ -46,6 +46,12 @@ class EffectFacts:
             return bool(method(effect))
         return bool(effect.command and fact in effect.command.traits)  # its analyser found it
 
+    def cannot_hold(self, fact: str, effect: Effect) -> bool:
+        """For any path that the effect touches, which spares looking through a folder."""
+        if fact == "handed-on":
+            return not (effect.how == "named" or "program" in effect.reaches or effect.copies)
+        return fact == "named" and effect.how != "named"
+
     def is_prints_secret(self, effect: Effect) -> bool:
         """One variable may go to the network, which is what it is for. All of them may not."""
         return (

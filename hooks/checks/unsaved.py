@@ -68,7 +68,11 @@ class _Loss:
             for one in modules
             if is_within(one, self.path) and ".." not in one and work_tree(one) == one
         ]
-        answers = [git.changes(tree, self.path), *(git.changes(one, one) for one in inner)]
+        tracked_only = bool(self.within and self.within.git == ("changed",))
+        answers = [
+            git.changes(tree, self.path, tracked_only),
+            *(git.changes(one, one) for one in inner),
+        ]
         return (
             None if None in answers else [change for answer in answers for change in answer or ()]
         )

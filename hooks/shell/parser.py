@@ -225,6 +225,8 @@ class Parser(WordReader):
 
 
 def split_assignment(word: Word) -> Assignment | None:
+    if isinstance(word, str) and "=" not in word:
+        return None
     parts = parts_of(word)
     kind, head, quoted = parts[0]
     if kind != TEXT or quoted:

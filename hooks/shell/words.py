@@ -65,9 +65,12 @@ class WordReader:
 
     def word(self) -> Word:
         """The word that starts here; "" if none does."""
+        plain = self.run_until(_NOT_PLAIN)
+        if self.text[self.at : self.at + 1] in " \n;|" and _EXPANDS.isdisjoint(plain):
+            return plain
         parts: list[Part] = []
         while True:
-            if plain := self.run_until(_NOT_PLAIN):
+            if plain:
                 add_text(parts, plain, False)
             char = self.peek()
             if char in _QUOTING:
@@ -77,6 +80,7 @@ class WordReader:
                 parts.append((PROCESS, (char, self.substitution()), True))
             elif char != "(" or not parts or not self._group(parts):
                 break
+            plain = self.run_until(_NOT_PLAIN)
         if len(parts) == 1 and parts[0][0] == TEXT:
             _, text, quoted = parts[0]
             if not quoted and _EXPANDS.isdisjoint(text):
