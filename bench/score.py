@@ -24,6 +24,7 @@ FIGURES = {
 
 with tempfile.TemporaryDirectory() as root:
     world, seen = World.make(Path(root)), Counter()
+    world.cli("install")
     for case in read_cases(*sys.argv[1:]):
         verdict = world.verdict((case["tool"], case["input"]), session_id="")
         seen[case["expect"], verdict] += 1

@@ -2,7 +2,6 @@
 
 import shlex
 import statistics
-import subprocess
 import sys
 import time
 from pathlib import Path

@@ -44,7 +44,7 @@ def grant(rule: str, once: bool, span: str | None, revoke: bool) -> None:
     for found in find_rules(load_rules(facts)[0], rule):
         if found.layer in (SYSTEM, NATIVE):
             raise Failure(
-                f"{rule} is a {found.layer} rule, which cannot be granted. It stands in {found.source}"
+                f"{rule} is a {found.layer} rule ({found.source}), which cannot be granted"
             )
         if found.verdict == ALLOW:
             raise Failure(f"{rule} is an allow rule, so it stops nothing")

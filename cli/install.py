@@ -26,7 +26,7 @@ dry_run_option = click.option(
 @click.option(
     "--optional/--required",
     default=None,
-    help="Whether teammates without permhooks may work on, with a notice. Default: as it is, else required.",
+    help="Whether teammates without permhooks may work on. Default: as it is, else required.",
 )
 @dry_run_option
 def install(user: bool, local: bool, optional: bool | None, dry_run: bool) -> None:
@@ -97,9 +97,8 @@ def _try_it(facts: Facts, changes: list[Change]) -> None:
     ]
     for warning in warnings + Policies().load(facts)[0].errors:
         say(("Warning: ", "bold yellow"), warning)
-    say(
-        "Next: `permhooks replay` tries the rules on your past sessions; `permhooks init` starts a rule file."
-    )
+    say("Next: `permhooks replay` tries the rules on your past sessions,")
+    say("and `permhooks init` starts a rule file of your own.")
 
 
 def _rule_in(reason: str) -> str:

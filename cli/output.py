@@ -1,4 +1,4 @@
-"""Printing for people: styled on a terminal, plain when piped, and never a raw control character."""
+"""Printing for people: styled on a terminal, plain when piped, control characters escaped."""
 
 from __future__ import annotations
 
@@ -95,14 +95,10 @@ def print_json(value: object, indent: int | None = 2) -> None:
 
 def short(path: str, root: str) -> str:
     """A path as seen from the project, or from home."""
-    home = os.path.expanduser("~")
-    return (
-        path.removeprefix(f"{root}/")
-        if path.startswith(f"{root}/")
-        else path.replace(f"{home}/", "~/", 1)
-        if path.startswith(f"{home}/")
-        else path
-    )
+    for folder, name in ((root, ""), (os.path.expanduser("~"), "~/")):
+        if path.startswith(f"{folder}/"):
+            return name + path[len(folder) + 1 :]
+    return path
 
 
 def counted(number: int, noun: str) -> str:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..hooks.effects.model import RUN
+from ..hooks.effects.model import HOST, READ, RUN
 from ..hooks.matching import Matcher
 from ..rules.model import ALLOW, ASK, DENY, PASS
 from ..rules.patterns import glob_matches
@@ -17,10 +18,6 @@ if TYPE_CHECKING:
 
 _SAFE_ROLES = {"text", "goal", "named", "use", "list", "cd"}
 _SAFE_LANGUAGES = (None, "package", "make", "git")
-# Whatever follows these is the real command, or something to fetch and run.
-_OPEN_ENDED = frozenset(
-    "run exec x dlx eval shell sh install add get create init config api rebase bisect submodule clone".split()  # noqa: SIM905
-)
 
 
 class Proposal(NamedTuple):
@@ -29,113 +26,88 @@ class Proposal(NamedTuple):
 
 
 def propose(history: History, least: int) -> list[Proposal]:
+    patterns = _Patterns(history)
     needs: Counter[frozenset[str]] = Counter()
     stopped: set[str | None] = set()
     for call, decision in history.decisions():
-        if not decision.analysis or decision.analysis.role != "shell":
-            continue
-        effects = decision.analysis.effects
         if decision.verdict in (ASK, DENY):
-            stopped |= {
-                _pattern(f.effect.command, history)
-                for f in decision.findings
-                if f.effect and f.effect.command
-            }
-        elif decision.verdict == PASS:
-            matcher = Matcher(call, decision.analysis, history.policy)
-            open_ones = [
-                e
-                for e in effects
-                if not matcher.is_proven(e)
-                and not any(matcher.covers(r, e) for r in matcher.allows)
-            ]
-            patterns = {_owner(effect, history) for effect in open_ones}
-            if patterns and None not in patterns and not any(effect.suspect for effect in effects):
-                needs[frozenset(filter(None, patterns))] += 1
+            stopped |= {patterns.of_owner(one.effect) for one in decision.findings if one.effect}
+        elif decision.verdict == PASS and decision.analysis and decision.analysis.role == "shell":
+            wanted = patterns.wanted(Matcher(call, decision.analysis, history.policy))
+            needs.update([wanted] if wanted else [])
     return _most_saving({need: n for need, n in needs.items() if not need & stopped}, least)
 
 
 def _most_saving(needs: dict[frozenset[str], int], least: int) -> list[Proposal]:
     """A call that needs two rules counts for the later of them."""
-    uses = Counter[str]()
+    uses: Counter[str] = Counter()
     for need, count in needs.items():
         uses.update(dict.fromkeys(need, count))
     chosen: set[str] = set()
     proposals = []
     for pattern in sorted((p for p in uses if uses[p] >= least), key=lambda p: (-uses[p], p)):
         chosen.add(pattern)
-        proposals.append(
-            Proposal(
-                pattern, sum(n for need, n in needs.items() if pattern in need and need <= chosen)
-            )
-        )
+        saved = sum(count for need, count in needs.items() if pattern in need and need <= chosen)
+        proposals.append(Proposal(pattern, saved))
     return proposals
 
 
-def _owner(effect: Effect, history: History) -> str | None:
-    """The pattern of the command that an allow would have to name."""
-    command = effect.command
-    if not effect.indirect and (not effect.known or effect.kind not in (RUN, "read", "host")):
-        return None
-    while command and command.parent and (command.link != "wrapper" or effect.indirect):
-        command = command.parent
-    return _pattern(command, history) if command and command.trusted and command.certain else None
+class _Patterns:
+    def __init__(self, history: History) -> None:
+        self.never = history.catalog.suggestions
+        stopping = [rule for rule in history.policy.rules() if rule.verdict != ALLOW]
+        patterns = [
+            pattern for rule in stopping for one in rule.selectors for pattern in one.command
+        ]
+        self.stopped = [(program, *operands) for program, operands, _ in patterns if program != "*"]
 
+    def wanted(self, matcher: Matcher) -> frozenset[str]:
+        """The patterns that would get a call approved; none if we would not propose them all."""
+        found = set()
+        for effect in matcher.analysis.effects:
+            if not effect.suspect and (matcher.is_proven(effect) or matcher.allow_for(effect)):
+                continue
+            coverable = effect.indirect or (effect.known and effect.kind in (RUN, READ, HOST))
+            if effect.suspect or not coverable or not (pattern := self.of_owner(effect)):
+                return frozenset()
+            found.add(pattern)
+        return frozenset(found)
 
-def _pattern(command: Command, history: History) -> str | None:
-    spec = command.spec
-    roles = {*spec.get("operands", ()), *(role for role, _ in command.arguments)}
-    if (
-        command.foreign
-        or command.builtin
-        or spec.get("language") not in _SAFE_LANGUAGES
-        or spec.get("readonly")
-    ):
-        return None
-    if (
-        not roles <= _SAFE_ROLES
-        or "output" in spec
-        or command.name in history.catalog.files["interpreters"]
-    ):
-        return None
-    words = [command.name, *command.subcommands]
-    runs_script = spec.get("language") == "package" and command.subcommands == ["run"]
-    first = command.own[0] if command.own and not command.loose else ""
-    is_word = re.fullmatch(r"[a-z][\w:-]*", first) and not history.here.disk.mode(
-        f"{command.cwd}/{first}"
-    )
-    if is_word and (runs_script or not command.subcommands):
-        words.append(first)
-    elif (
-        runs_script
-        or (
-            len(words) == 1
-            and (command.own or not spec or "sub" in spec or "goal" in roles)
-            and spec.get("operands") != ("text",)
+    def of_owner(self, effect: Effect) -> str | None:
+        """That of the command which an allow would have to name."""
+        command = effect.command
+        while command and command.parent and (command.link != "wrapper" or effect.indirect):
+            command = command.parent
+        words = _words(command) if command and self._is_plain(command) else None
+        if not words or not all(re.fullmatch(r"[\w.:+-]+", word) for word in words):
+            return None
+        open_ended = words[-1] in self.never["last-words"] and words != ["git", "add"]
+        # Whether a rule stops some command that starts with these words.
+        may_be_stopped = any(all(map(glob_matches, pattern, words)) for pattern in self.stopped)
+        pattern = " ".join(words)
+        return (
+            None if open_ended or may_be_stopped or pattern in self.never["commands"] else pattern
         )
-        or "sub" in spec
-    ):
-        return None  # the bare name would allow far more than was seen
-    if (words[-1] in _OPEN_ENDED and words != ["git", "add"]) or not all(
-        re.fullmatch(r"[\w.:+-]+", word) for word in words
-    ):
-        return None
-    return None if _may_be_stopped(words, history) else " ".join(words)
+
+    def _is_plain(self, command: Command) -> bool:
+        """No interpreter or wrapper, and nothing that changes the paths which it is given."""
+        spec = command.spec
+        if command.foreign or command.builtin or not (command.trusted and command.certain):
+            return False
+        if spec.get("readonly") or "output" in spec or command.name in self.never["programs"]:
+            return False
+        roles = {*spec.get("operands", ()), *(role for role, _ in command.arguments)}
+        return roles <= _SAFE_ROLES and spec.get("language") in _SAFE_LANGUAGES
 
 
-def _may_be_stopped(words: list[str], history: History) -> bool:
-    """Whether a rule stops some command that starts with these words."""
-    if " ".join(words) in history.catalog.git["can-lose-work"]:
-        return True
-    patterns = [
-        p
-        for r in history.policy.rules()
-        if r.verdict != ALLOW
-        for s in r.selectors
-        for p in s.command
-    ]
-    return any(
-        all(map(glob_matches, (program, *operands), words))
-        for program, operands, _ in patterns
-        if program != "*"
+def _words(command: Command) -> list[str] | None:
+    """Up to the word that says what is done. None where the rest would be left wide open."""
+    words, spec = [command.name, *command.subcommands], command.spec
+    first = command.own[0] if command.own and not command.loose else ""
+    is_verb = re.fullmatch(r"[a-z][\w:-]*", first) and not os.path.lexists(f"{command.cwd}/{first}")
+    needs_verb = (
+        "sub" in spec or spec.get("operands") != ("text",) or command.subcommands == ["run"]
     )
+    if command.subcommands and command.subcommands != ["run"]:
+        return None if "sub" in spec else words
+    return [*words, first] if is_verb else None if needs_verb else words

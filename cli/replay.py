@@ -11,6 +11,7 @@ from .output import STYLES, bar, counted, heading, print_json, say, table, verdi
 
 if TYPE_CHECKING:
     from ..rules.model import Fields
+    from .history import History
 
 transcripts_argument = click.argument("transcripts", nargs=-1, type=click.Path(exists=True))
 _EXAMPLES = 3
@@ -34,50 +35,42 @@ def replay(transcripts: tuple[str, ...], as_json: bool) -> None:
     Example:
       permhooks replay
     """
-    from ..hooks.state.audit import summary
     from .history import History
 
-    history = History(transcripts)
+    report = _tally(History(transcripts))
+    print_json(report) if as_json else _show(report)
+
+
+def _tally(history: History) -> Fields:
+    from ..hooks.state.audit import summary
+
     totals: Counter[str] = Counter(dict.fromkeys(_MEANINGS, 0))
-    rules: dict[tuple[str, str], Fields] = {}
+    rows: dict[tuple[str, str], Fields] = {}
     for call, decision in history.decisions():
         totals[decision.verdict] += 1
-        names = [finding.id for finding in decision.findings if finding.verdict == decision.verdict]
-        names = names or {PASS: [], ALLOW: ["read-only"]}.get(
-            decision.verdict, [f.id for f in decision.findings]
-        )
-        for name in dict.fromkeys(names):
-            row = rules.setdefault(
-                (decision.verdict, name),
-                {"rule": name, "decision": decision.verdict, "calls": 0, "examples": []},
-            )
+        names = [finding.id for finding in decision.deciding]
+        for name in dict.fromkeys(names or ["read-only"] * (decision.verdict == ALLOW)):
+            new = {"rule": name, "decision": decision.verdict, "calls": 0, "examples": []}
+            row = rows.setdefault((decision.verdict, name), new)
             row["calls"] += 1
-            if (
-                len(row["examples"]) < _EXAMPLES
-                and (text := f"{call.tool}  {summary(call)}") not in row["examples"]
-            ):
-                row["examples"].append(text)
-    report = {
-        "transcripts": len(history.transcripts.paths),
-        "calls": totals.total(),
-        "skipped": history.transcripts.skipped,
-    }
-    order = list(_MEANINGS)
-    ranked = sorted(rules.values(), key=lambda row: (order.index(row["decision"]), -row["calls"]))
-    (print_json if as_json else _show)({**report, "decisions": dict(totals), "rules": ranked})
+            if len(row["examples"]) < _EXAMPLES:
+                row["examples"] = list(
+                    dict.fromkeys([*row["examples"], f"{call.tool}  {summary(call)}"])
+                )
+    order, read = list(_MEANINGS), history.transcripts
+    ranked = sorted(rows.values(), key=lambda row: (order.index(row["decision"]), -row["calls"]))
+    counts = {"transcripts": len(read.paths), "calls": totals.total(), "skipped": read.skipped}
+    return {**counts, "decisions": dict(totals), "rules": ranked}
 
 
 def _show(report: Fields) -> None:
     if not report["transcripts"]:
-        say(
-            "Claude Code has no transcripts of this project yet. Name a .jsonl file to replay another's."
-        )
+        say("Claude Code has no transcripts of this project yet. You can name a .jsonl file.")
         return
-    say(
-        f"{counted(report['calls'], 'call')} in {counted(report['transcripts'], 'transcript')}, judged against the files as they are today."
-    )
+    calls, files = counted(report["calls"], "call"), counted(report["transcripts"], "transcript")
+    say(f"{calls} in {files}, judged against the project as it is today.")
     if report["skipped"]:
-        say(f"{counted(report['skipped'], 'line')} could not be read, and were passed over.")
+        say(f"Passed over {counted(report['skipped'], 'line')} that could not be read.")
     say()
     table(
         [

@@ -34,43 +34,50 @@ def reset(rule: str | None, session: str | None, everything: bool) -> None:
     Example:
       permhooks reset
     """
-    import sqlite3
-
-    from ..hooks.state.grants import revoke_grants
-    from ..hooks.state.history import oldest_first
-    from ..hooks.state.memory import Memory
-
     facts = facts_here()
-    state, root = facts.locations.state, facts.project.root
     if everything:
-        _wipe(state)
+        _remove(facts.locations.state, "grants", "pending", "sessions")
+        say("Started a new ledger. No grant or remembered approval is left.")
         return
     policy = load_rules(facts)[0]
-    budgets = [
-        one
-        for one in (find_rules(policy, rule) if rule else policy.rules())
-        if one.limit is not None
-    ]
+    named = find_rules(policy, rule) if rule else policy.rules()
+    budgets = [one for one in named if one.limit is not None]
     if rule and not budgets:
         raise Failure(f"{rule} has no limit, so there is nothing to reset")
-    try:
-        with Memory(state).ledger() as ledger:
-            for one in budgets:
-                _start_again(ledger, one, facts, session)
-    except sqlite3.Error as error:
-        raise Failure(
-            f"the ledger cannot be used ({error}); `permhooks reset --all` starts a new one", 1
-        ) from None
+    _reset_budgets(budgets, facts, session)
     if not rule:
-        revoke_grants(state, root, facts.now)
-        asked = (
-            e["session"]
-            for e in oldest_first(state, containing=b'"findings"')
-            if e["project"] == root
-        )
-        for name in {session} if session else set(asked):
-            remove(f"{state}/sessions/{checksum(name)}")
+        _forget_approvals(facts, session)
     say(f"Started {counted(len(budgets), 'budget')} again.")
+
+
+def _reset_budgets(budgets: list[Rule], facts: Facts, session: str | None) -> None:
+    import sqlite3
+
+    from ..hooks.state.memory import Memory
+
+    try:
+        with Memory(facts.locations.state).ledger() as ledger:
+            for rule in budgets:
+                _start_again(ledger, rule, facts, session)
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", 0) not in (
+            sqlite3.SQLITE_NOTADB,
+            sqlite3.SQLITE_CORRUPT,
+        ):
+            raise Failure(f"the ledger cannot be used: {error}", 1) from None
+        _remove(facts.locations.state)
+        say("The ledger was damaged, so a new one starts, for every project.")
+
+
+def _forget_approvals(facts: Facts, session: str | None) -> None:
+    from ..hooks.state.grants import revoke_grants
+    from ..hooks.state.history import oldest_first
+
+    state, root = facts.locations.state, facts.project.root
+    revoke_grants(state, root, facts.now)
+    stopped = oldest_first(state, containing=b'"findings"')
+    for name in [session] if session else {e["session"] for e in stopped if e["project"] == root}:
+        remove(f"{state}/sessions/{checksum(name)}")
 
 
 def _start_again(ledger: Ledger, rule: Rule, facts: Facts, session: str | None) -> None:
@@ -84,10 +91,8 @@ def _start_again(ledger: Ledger, rule: Rule, facts: Facts, session: str | None) 
             ledger.renew(one, call, facts)
 
 
-def _wipe(state: str) -> None:
-    names = ["ledger.sqlite3", "ledger.sqlite3-journal"]
-    for folder in ("grants", "pending", "sessions"):
-        names += [f"{folder}/{name}" for name in list_folder(f"{state}/{folder}")]
-    for name in names:
+def _remove(state: str, *folders: str) -> None:
+    """The ledger, and all that is in these folders."""
+    inside = [f"{folder}/{name}" for folder in folders for name in list_folder(f"{state}/{folder}")]
+    for name in ("ledger.sqlite3", "ledger.sqlite3-journal", *inside):
         remove(f"{state}/{name}")
-    say("Started a new ledger. No grant or remembered approval is left.")

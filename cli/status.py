@@ -80,7 +80,7 @@ def _budgets(rules: list[Rule], call: Call, facts: Facts) -> list[Fields]:
                     )
     except sqlite3.Error as error:
         raise Failure(
-            f"the ledger cannot be read ({error}); `permhooks reset --all` starts a new one", 1
+            f"the ledger cannot be read ({error}); `permhooks reset` starts a new one", 1
         ) from None
     return found
 

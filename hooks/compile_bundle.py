@@ -21,16 +21,8 @@ _ROOTS = (
     "hooks.effects.languages.echo",
     "hooks.shell.redirects",
 )
-_STANDARD = (
-    "collections",
-    "copyreg",
-    "enum",
-    "functools",
-    "keyword",
-    "operator",
-    "reprlib",
-    "signal",
-    "types",
+_STANDARD = tuple(
+    "collections copyreg enum functools keyword operator reprlib signal types".split()
 )
 _LOADED_BEFORE = ("hooks", "rules", "rules.cache", "rules.files", "rules.locations")
 

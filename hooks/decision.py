@@ -47,6 +47,11 @@ class Decision:
         self.remarks: list[str] = []  # added to the reason
 
     @property
+    def deciding(self) -> list[Finding]:
+        """Asks decide a deny where the client would lose them."""
+        return [one for one in self.findings if one.verdict == self.verdict] or self.findings
+
+    @property
     def rules(self) -> list[Rule]:
         """The rules that matched, those that decided first."""
         return list(dict.fromkeys(finding.rule for finding in self.findings if finding.rule))
@@ -73,15 +78,14 @@ class Decision:
             )
         if self.verdict not in (ASK, DENY):
             return ""
-        deciding = [
-            finding for finding in self.findings if finding.verdict == self.verdict
-        ] or self.findings
         opening = (
             "permhooks denied this call."
             if self.verdict == DENY
             else "permhooks needs the user's approval."
         )
-        return printable(" ".join([opening, *map(str, deciding[:_MOST_FINDINGS]), *self.remarks]))
+        return printable(
+            " ".join([opening, *map(str, self.deciding[:_MOST_FINDINGS]), *self.remarks])
+        )
 
     def as_hook_output(self) -> dict[str, object]:
         """As a PreToolUse hook answers. It is empty if there is nothing to say."""

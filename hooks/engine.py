@@ -85,8 +85,7 @@ def _cover(matcher: Matcher) -> tuple[list[Finding], Effect | None]:
         matcher.facts.deadline.left()
         if matcher.is_proven(effect) and not effect.suspect:
             continue
-        rule = next((rule for rule in matcher.allows if matcher.covers(rule, effect)), None)
-        if not rule:
+        if not (rule := matcher.allow_for(effect)):
             return [], effect
         if rule not in used:
             used[rule] = Finding(ALLOW, describe(effect, matcher.analysis), "", rule)
@@ -112,6 +111,5 @@ def _may_allow(matcher: Matcher, by_rules: list[Finding]) -> bool:
         rest = [
             effect for effect in analysis.effects if effect.kind != TOOL and effect.how != "peek"
         ]
-        named = all(any(matcher.covers(rule, effect) for rule in matcher.allows) for effect in rest)
-        return bool(by_rules) and named
+        return bool(by_rules) and all(map(matcher.allow_for, rest))
     return call.mode != "plan" or not by_rules

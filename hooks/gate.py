@@ -32,7 +32,7 @@ def judge(
 
 
 def failure(error: Exception, mode: str = "") -> Decision:
-    """What cannot be read is denied. What cannot be judged asks, where an ask is sure to be seen."""
+    """What cannot be read is denied. What cannot be judged asks, if an ask is sure to be seen."""
     if isinstance(error, BadPayload):
         return Decision(
             DENY,

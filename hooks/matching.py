@@ -71,6 +71,9 @@ class Matcher:
                 return False
         return self._selects(rule, effect)
 
+    def allow_for(self, effect: Effect) -> Rule | None:
+        return next((rule for rule in self.allows if self.covers(rule, effect)), None)
+
     def is_proven(self, effect: Effect) -> bool:
         """Whether the effect is provably read-only work in the project."""
         if effect.kind == TOOL:
@@ -87,7 +90,7 @@ class Matcher:
         return True
 
     def _widely(self, selector: Selector, effect: Effect, rule: Rule) -> Iterator[Effect]:
-        """The effect, or each place in it, that the selector matches. Facts of a path come later."""
+        """The effect, or each place in it, that the selector matches, but for a path's facts."""
         self.facts.deadline.left()
         for one in selector.parts:
             if not self._effect_keys(one, effect, narrowly=False):

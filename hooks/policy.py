@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from zlib import adler32, crc32
+
 from ..rules.cache import cached, signature
 from ..rules.locations import PACKAGE
 from ..rules.model import PROJECT, Policy
@@ -46,7 +48,7 @@ class Policies:
         trusted = self.trusted or (
             any(source[0] == PROJECT for source in sources) and is_trusted(facts)
         )
-        key, last = (self.version, sources, trusted), self._last
+        key, last = (self.version, list(map(_fingerprint, sources)), trusted), self._last
         if last is None or last[0] != key:
             folder = locations.cache if self.store else ""
             name = f"{project.start} {[source[1] for source in given]}"
@@ -71,6 +73,17 @@ class Policies:
             return canonical_pattern(words, catalog)
 
         return combine(packs, sources, trusted, canonical), shipped
+
+
+def _fingerprint(source: Source) -> tuple[object, ...]:
+    """Not the content itself, since a settings file may hold secrets."""
+    layer, path, data, origin = source
+    return (
+        layer,
+        path,
+        origin,
+        data if isinstance(data, str) else (len(data), crc32(data), adler32(data)),
+    )
 
 
 def is_trusted(facts: Facts) -> bool:

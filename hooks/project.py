@@ -89,13 +89,17 @@ class Project:
         own = [tmpdir] if os.path.isabs(tmpdir) and (named or usual) else []
         return [self.disk.real(folder) for folder in (*_TEMP, *own)]
 
+    def is_agents_own(self, path: str) -> bool:
+        """Whether it is one of Claude Code's plan or memory files."""
+        claude = self.disk.real(os.path.abspath(self.locations.claude))
+        parts = path[len(claude) + 1 :].split("/") if is_within(path, claude) else [""]
+        memory = parts[0] == "projects" and parts[2:3] == ["memory"]
+        return memory or parts[0] in ("plans", "todos", "agent-memory", "CLAUDE.md")
+
     def is_scratch(self, path: str) -> bool:
         """Whether changing this path, or all that is in it, harms nothing."""
-        claude = self.disk.real(os.path.abspath(self.locations.claude))
-        if is_within(path, claude):
-            parts = path[len(claude) + 1 :].split("/")
-            memory = parts[0] == "projects" and parts[2:3] == ["memory"]
-            return memory or parts[0] in ("plans", "todos", "agent-memory", "CLAUDE.md")
+        if self.is_agents_own(path):
+            return True
         folders = [folder for folder in self.temp_folders() if is_within(path, folder)]
         if not folders or self.contains(path):
             return False

@@ -132,8 +132,9 @@ class Tester:
             blockers = [self._always_stopped_by(text) for text in calls]
             if all(blockers) and (blocker := blockers[0]):
                 warnings.append(
-                    f"{rule.source}: {rule.id} can never win for {calls[0]}: {blocker.id} ({blocker.source}) "
-                    f'stops it. To set that aside here, add lift = ["{blocker.id}"]'
+                    f"{rule.source}: {rule.id} can never win for {calls[0]}: {blocker.id} "
+                    f"({blocker.source}) stops it. "
+                    f'To set that aside here, add lift = ["{blocker.id}"]'
                 )
         return warnings
 

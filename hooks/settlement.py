@@ -22,7 +22,8 @@ _STOP_TRYING = "This same call was denied before. Stop trying it, and ask the us
 def is_on_protected_path(analysis: Analysis) -> bool:
     """Whether the call changes a file that Claude Code itself keeps watch over."""
     for effect in analysis.effects:
-        if effect.subject == "path" and effect.kind != READ and not effect.remote:
+        changes = effect.subject == "path" and effect.kind != READ and not effect.remote
+        if changes and not analysis.facts.project.is_agents_own(effect.real):
             for path in (effect.target, effect.real):
                 names = path.rpartition("/.claude/worktrees/")[2].lower().split("/")
                 if not {*names}.isdisjoint(analysis.catalog.files["client-protected"]):

@@ -1,4 +1,4 @@
-"""Calls as people write them in `permhooks check`, examples and tests: a command, or Tool(argument)."""
+"""Calls as people write them for `check`, examples and tests: a command, or Tool(argument)."""
 
 from __future__ import annotations
 

@@ -66,5 +66,5 @@ def advice_of(rule: Rule) -> str:
         text = " ".join(rule.reason.split())
         return text if text[-1:] in ".!?" else f"{text}."
     if rule.layer == NATIVE:
-        return f"Claude Code's settings list this under {rule.verdict}. Do without it, or ask the user."
+        return f"The settings list this under {rule.verdict}. Do without it, or ask the user."
     return f"The rule is: {rule.summary}. Do without it, or ask the user."

@@ -21,6 +21,7 @@ from .probe import why_dead
 from .settings_file import parse, read_settings
 
 _INSTALL = "Run `permhooks install`."
+_OUR_COMMANDS = {group(BEFORE, optional)["hooks"][0]["command"] for optional in (False, True)}
 _HOOK_FIELDS = {
     "command": "command",
     "http": "url",
@@ -97,45 +98,38 @@ def _entries(project: Project, settings: dict[tuple[str, str], Any]) -> Iterator
         yield Problem("No settings file has the permhooks entry.", _INSTALL)
         return
     if not any(layer in (USER, SYSTEM) or path.endswith(".local.json") for layer, path in found):
-        yield Problem(
-            "Claude Code is unguarded when started in a subfolder: .claude/settings.local.json has no entry.",
-            _INSTALL,
-        )
-    commands = set()
+        what = "Claude Code is unguarded when started in a subfolder"
+        yield Problem(f"{what}: .claude/settings.local.json has no entry.", _INSTALL)
+    if not all(any(find_ours(content, event) for content in found.values()) for event in EVENTS):
+        yield Problem("The entries that notice an approval are missing.", _INSTALL)
     for (layer, path), content in found.items():
         cure = "Run `permhooks install --user`." if layer == USER else _INSTALL
-        for outer, _, hook in find_ours(content, BEFORE):
-            if (
-                content["hooks"][BEFORE][outer].get("matcher", "*") not in ("*", "")
-                or hook.get("async")
-                or "if" in hook
-            ):
-                yield Problem(f"The entry in {path} does not hold up every call.", cure)
-            # Only an entry of our own making is run: a cloned project could put anything there.
-            if hook["command"] in (
-                group(BEFORE, optional)["hooks"][0]["command"] for optional in (False, True)
-            ):
-                commands.add(hook["command"])
-            else:
-                yield Problem(
-                    f"The entry in {path} has been changed, or is of another version.", cure
-                )
-    if not all(any(find_ours(content, event) for content in found.values()) for event in EVENTS):
-        yield Problem(
-            "The entries that notice an approval are missing, so budgets never renew.", _INSTALL
-        )
+        yield from (Problem(f"The entry in {path} {fault}.", cure) for fault in _faults(content))
+    # Only an entry of our own making is run: a cloned project could put anything there.
+    commands = {
+        hook["command"] for content in found.values() for *_, hook in find_ours(content, BEFORE)
+    }
+    yield from _launcher(project, commands & _OUR_COMMANDS)
+
+
+def _faults(settings: dict[str, Any]) -> Iterator[str]:
+    for outer, _, hook in find_ours(settings, BEFORE):
+        matcher = settings["hooks"][BEFORE][outer].get("matcher", "*")
+        if matcher not in ("*", "") or hook.get("async") or "if" in hook:
+            yield "does not hold up every call"
+        if hook["command"] not in _OUR_COMMANDS:
+            yield "has been changed, or is of another version"
+
+
+def _launcher(project: Project, commands: set[str]) -> Iterator[Problem]:
     if not os.path.isfile(project.locations.launcher):
         yield Problem(f"The launcher {project.locations.launcher} is missing.", _INSTALL)
     elif not live_installs(project.locations):
-        yield Problem(
-            "The launcher knows of no Python environment that still has permhooks.", _INSTALL
-        )
+        yield Problem("The launcher knows of no Python environment with permhooks in it.", _INSTALL)
     else:
+        cure = "Install the package again, then run `permhooks install`."
         for cause in filter(None, (why_dead(command, project) for command in commands)):
-            yield Problem(
-                f"The hook does not work: {cause}",
-                "Install the package again, then run `permhooks install`.",
-            )
+            yield Problem(f"The hook does not work: {cause}", cure)
 
 
 def _rules(facts: Facts) -> Iterator[Problem]:
@@ -171,6 +165,4 @@ def _state(project: Project) -> Iterator[Problem]:
     except (sqlite3.Error, OSError) as error:
         verdict = str(error)
     if verdict != "ok":
-        yield Problem(
-            f"The budget ledger cannot be used: {verdict}.", "Run `permhooks reset --all`."
-        )
+        yield Problem(f"The budget ledger cannot be used: {verdict}.", "Run `permhooks reset`.")

@@ -12,12 +12,10 @@ EVENTS = (BEFORE, "PostToolUse", "PostToolUseFailure")
 _TIMEOUT = 30  # the hook gives up by itself long before
 _LAUNCH = f'l="$HOME/{LAUNCHER}"; [ -r "$l" ]'
 _CURE = "install the permhooks package, then run: permhooks install"
-_BLOCK = f"echo 'permhooks is missing or damaged, so this call is blocked. The user can mend that: {_CURE}' >&2; exit 2"
-_NOTICE = json.dumps(
-    {
-        "systemMessage": f"This project uses permhooks, which is not installed. To be guarded, {_CURE}"
-    }
-)
+_BLOCKED = "permhooks is missing or damaged, so this call is blocked. The user can mend that"
+_BLOCK = f"echo '{_BLOCKED}: {_CURE}' >&2; exit 2"
+_ABSENT = "This project uses permhooks, which is not installed. To be guarded"
+_NOTICE = json.dumps({"systemMessage": f"{_ABSENT}, {_CURE}"})
 
 
 def group(event: str, optional: bool) -> dict[str, Any]:
@@ -39,7 +37,9 @@ def group(event: str, optional: bool) -> dict[str, Any]:
 
 
 def is_ours(hook: Any) -> bool:
-    return isinstance(hook, dict) and LAUNCHER in str(hook.get("command"))
+    return (
+        isinstance(hook, dict) and isinstance(text := hook.get("command"), str) and LAUNCHER in text
+    )
 
 
 def find_ours(settings: Any, event: str) -> list[tuple[int, int, dict[str, Any]]]:

@@ -8,7 +8,11 @@ from ..hooks.project import git_folders
 from ..rules.files import list_folder, read_bytes, write_atomically
 from ..rules.locations import PROJECT_RULES
 
-_LINES = f"\n# permhooks: personal files\n/.claude/settings.local.json\n/{PROJECT_RULES}/*.local.toml\n".encode()
+_LINES = f"""
+# permhooks: personal files
+/.claude/settings.local.json
+/{PROJECT_RULES}/*.local.toml
+""".encode()
 
 
 def _exclude_file(root: str) -> tuple[str, bytes] | None:

@@ -29,7 +29,8 @@ def read_settings(path: str) -> str | None:
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise InstallError(
-            f"{path} is not valid JSON at {where}: {error.msg}. Claude Code allows no comments and no trailing commas"
+            f"{path} is not valid JSON at {where}: {error.msg} "
+            "(Claude Code allows no comments and no trailing commas)"
         ) from None
     except UnicodeDecodeError:
         raise InstallError(f"{path} is not UTF-8 text") from None

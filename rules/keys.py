@@ -1,4 +1,4 @@
-"""Every key of a rule file. The loader checks against these tables, and the schema is made of them."""
+"""Every key of a rule file: the tables behind both the loader and the schema."""
 
 from __future__ import annotations
 
@@ -106,9 +106,9 @@ TOOL = {
     "content": Key("text", "The input field that holds what is written, for byte budgets."),
 }
 OUTPUTS = ("text", "lines", "copy", "summary", "number", "word", "download", "secret")
-LANGUAGES = (
-    *("shell", "python", "scripting", "sql", "awk", "sed", "jq", "find", "fd", "xargs", "search"),
-    *("git", "make", "package", "echo", "value", "archive", "http", "container", "patch", "env"),
+LANGUAGES = tuple(
+    """shell python scripting sql awk sed jq find fd xargs search git make package echo value
+    archive http container patch env""".split()
 )
 PROGRAM = {
     "aliases": Key("texts", "Other names of the program or subcommand."),

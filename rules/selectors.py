@@ -16,9 +16,9 @@ from .windows import check_timezone, parse_span
 if TYPE_CHECKING:
     from .model import Fields
 
-_TOOLS = (
-    *("Agent", "Bash", "Edit", "Glob", "Grep", "Monitor", "NotebookEdit", "PowerShell", "Read"),
-    *("Skill", "WebFetch", "WebSearch", "Workflow", "Write"),
+_TOOLS = tuple(
+    """Agent Bash Edit Glob Grep Monitor NotebookEdit PowerShell Read Skill WebFetch WebSearch
+    Workflow Write""".split()
 )
 
 

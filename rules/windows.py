@@ -73,7 +73,7 @@ def _day(word: str) -> int:
 
 def parse_duration(text: str) -> int | None:
     """Seconds in `90s`, `10m`, `1h30m` or `2 days`; None if it is no duration."""
-    piece = r"(\d{1,9}) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?|rs?)?|d(?:ays?)?|w(?:eeks?)?) ?"
+    piece = r"(\d{1,9}) ?((?:sec|second|min|minute|hr|hour|day|week)s?|[smhdw]) ?"
     if not re.fullmatch(f"(?:{piece})+", text := text.strip().lower()):
         return None
     return sum(int(count) * _UNITS[unit[0]] for count, unit in re.findall(piece, text)) or None

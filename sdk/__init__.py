@@ -1,4 +1,4 @@
-"""The same rules inside your own agent. `permhooks.sdk.claude` adapts them to the Claude Agent SDK."""
+"""The same rules inside your own agent. `permhooks.sdk.claude` is for the Claude Agent SDK."""
 
 from ..hooks.decision import Decision
 from ..rules.model import Rule

@@ -26,7 +26,7 @@ _MOST_WAITING = 1000
 
 
 class AgentGuard:
-    """Rules are enforced in the hook, since a tool on the SDK's allow list never reaches the callback.
+    """Enforces rules in the hook, since a tool on the allow list never reaches the callback.
 
     `confirm` is asked whenever the client would prompt: for a rule's ask, or of its own accord.
     """

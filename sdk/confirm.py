@@ -25,7 +25,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Approve:
-    """`for_session` stops the rules that asked from asking again. Changed `input` is checked anew."""
+    """With `for_session` the same rules do not ask again. Changed `input` is checked anew."""
 
     for_session: bool = False
     input: dict[str, Any] | None = None

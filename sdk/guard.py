@@ -90,7 +90,7 @@ class Guard:
         call_id: str | None = None,
         transcript: str = "",
     ) -> Decision:
-        """Decides, spends budgets and logs, as the hook does. After an ask, call `approve` on a yes."""
+        """Decides, spends and logs, as the hook does. After a yes to an ask, call `approve`."""
         return self.check_payload(
             {
                 "tool_name": tool,
@@ -121,7 +121,7 @@ class Guard:
         return await asyncio.to_thread(self.check, tool, input, **context)
 
     def approve(self, decision: Decision, for_session: bool = False) -> None:
-        """A person said yes to an ask: it spends, renews a spent budget, and satisfies `remember`."""
+        """A yes to an ask: it spends, renews a spent budget, and satisfies `remember`."""
         if decision.verdict == ASK and decision.call:
             self._memory.approve(decision.call, self._facts())
             keys = [*(rule.key for rule in decision.rules), decision.call.fingerprint()]

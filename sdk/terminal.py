@@ -19,7 +19,7 @@ _one_at_a_time = threading.Lock()
 
 
 def ask_in_terminal(request: Request) -> Approve | Refuse:
-    """y approves, s approves for the session, and anything else refuses; more words are the reason."""
+    """y approves, s does so for the session, and other words refuse and are the reason."""
     end = time.monotonic() + request.timeout
     with _one_at_a_time:
         lines = [

@@ -26,7 +26,9 @@ def installed(world):
 @pytest.fixture(scope="session")
 def untouched(tmp_path_factory, cache):
     """Shared, for tests that change nothing in it. Their calls belong to no session."""
-    return World.make(tmp_path_factory.mktemp("untouched"), cache=cache)
+    world = World.make(tmp_path_factory.mktemp("untouched"), cache=cache)
+    world.cli("install")
+    return world
 
 
 @pytest.fixture(scope="session")

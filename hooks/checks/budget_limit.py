@@ -65,7 +65,7 @@ def _paths_of(hits: list[Effect], analysis: Analysis) -> list[Effect]:
 
 
 def _files(hit: Effect, analysis: Analysis) -> list[str]:
-    """A folder that is changed as a whole counts as the files in it, and one that is made as none."""
+    """A folder that is changed as a whole counts as its files, and one that is made as none."""
     if hit.real[:1] != "/" or hit.remote:
         return [analysis.holes.show(hit.real)]
     if hit.within and not hit.fresh and hit.kind != READ:
@@ -82,7 +82,8 @@ def spent(rule: Rule, charge: Fields, used: int, wanted: int, frees_at: float) -
     """`frees_at` is when enough will have left a sliding span."""
     unit = "identical calls in a row" if rule.count == "repeats" else rule.count
     period = {"day": "today"}.get(rule.per, f"for this {rule.per}")
-    text = f"{used:,} of {rule.limit:,} {unit} used {f'in the last {rule.per}' if rule.seconds else period}"
+    period = f"in the last {rule.per}" if rule.seconds else period
+    text = f"{used:,} of {rule.limit:,} {unit} used {period}"
     text += f", and this call would add {wanted:,}" if rule.count in ("files", "bytes") else ""
     renewal = "; approving grants the limit once more" if rule.verdict == ASK else ""
     advice = advice_of(rule) if rule.reason else "Ask the user how to go on."

@@ -15,17 +15,8 @@ if TYPE_CHECKING:
     from .path_guard import PathGuard
 
 # These are about this machine's disk, so they hold only for a path that has a place on it.
-_OF_PLACES = (
-    "inside",
-    "outside",
-    "home",
-    "system",
-    "project",
-    "git-store",
-    "guard",
-    "unsaved",
-    "overwrites",
-    "plain-content",
+_OF_PLACES = tuple(
+    "inside outside home system project git-store guard unsaved overwrites plain-content".split()
 )
 _VITAL_TO_GIT = ("", "objects", "refs", "HEAD", "packed-refs", "logs")
 _REMOTE_SCRATCH = ("/tmp/", "/var/tmp/", "/var/cache/", "/var/lib/apt/lists")

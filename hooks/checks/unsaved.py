@@ -57,7 +57,7 @@ class _Loss:
         return any(self._is_lost(kind, max(place, path, key=len)) for kind, place in changes)
 
     def _changes(self, tree: str) -> list[tuple[str, str]] | None:
-        """With those in submodules, which one `git status` would look at under their own settings."""
+        """Submodules are asked apart, or `git status` would run what their settings name."""
         git = self.analysis.facts.git
         lines = [
             line.partition("=") for line in (read_text(f"{tree}/.gitmodules") or "").splitlines()

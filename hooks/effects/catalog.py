@@ -21,6 +21,7 @@ class Catalog:
     variables: dict[str, list[str]]
     files: dict[str, list[str]]
     git: dict[str, list[str]]
+    suggestions: dict[str, list[str]]
     calls: bytes
 
     def __init__(self, fields: Fields, own_programs: dict[str, Fields]) -> None:

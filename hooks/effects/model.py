@@ -58,7 +58,7 @@ class Command:
 
 
 class Selection:
-    """Which of the things in a folder are meant. Its functions take paths relative to the folder."""
+    """Which of the things in a folder are meant. Its functions take paths relative to that."""
 
     accepts: Callable[[str], bool] | None = None
     enters: Callable[[str], bool] | None = None

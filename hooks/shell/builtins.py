@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _HARMLESS = frozenset(
     """: [ break builtin cd command continue exit false popd pushd read return set shift test
-    true""".split()  # noqa: SIM905
+    true""".split()
 )
 
 

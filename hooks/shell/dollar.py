@@ -11,10 +11,7 @@ if TYPE_CHECKING:
     from .syntax import Part
     from .words import WordReader
 
-_OPERATORS = (
-    *(":-", ":=", ":+", ":?", "##", "%%", "//", "/#", "/%", "^^", ",,"),
-    *("-", "=", "+", "?", "#", "%", "/", "^", ",", ":", "@"),
-)
+_OPERATORS = tuple(":- := :+ :? ## %% // /# /% ^^ ,, - = + ? # % / ^ , : @".split())
 _SPECIAL = frozenset("\\'\"$`(){}[]/<>")
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 BUILTINS = frozenset(
     """: . [ alias break builtin cd command continue declare eval exec exit export false getopts
     hash let local logout mapfile noglob nocorrect popd pushd read readarray readonly return set
-    setopt shift shopt source test trap true typeset unalias unset unsetopt""".split()  # noqa: SIM905
+    setopt shift shopt source test trap true typeset unalias unset unsetopt""".split()
 )
 DECLARATIONS = ("export", "declare", "typeset", "local", "readonly")
 _MOST_STATES = 8

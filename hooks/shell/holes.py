@@ -27,7 +27,8 @@ def known_start(text: str) -> str:
 
 
 class Hole:
-    kind = "text"  # or "number", "word", "variable", or "output" for what a program prints of its own accord
+    # Or "number", "word", "variable", or "output" for what a program prints of its own accord.
+    kind = "text"
     choices: tuple[str, ...] = ()  # if any, it is one of these
     paths: Any = None  # if set, a Selection: it is a list of some of those paths
     file = ""  # if set, it is the whole content of this file

@@ -31,7 +31,8 @@ def await_approval(
 ) -> None:
     text = json.dumps({"charges": charges, "remembered": remembered})
     # Checks that run as separate processes each leave a file of their own.
-    name = f"{checksum(call.session + call.id)}-{checksum(str([c['budget'] for c in charges] + remembered))}-{_agent(call)}"
+    rules = checksum(str([charge["budget"] for charge in charges] + remembered))
+    name = f"{checksum(call.session + call.id)}-{rules}-{_agent(call)}"
     try:
         write_atomically(f"{memory.folder}/pending/{name}", text.encode(), durable=False)
     except OSError:

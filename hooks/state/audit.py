@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...rules.model import Fields
     from ..call import Call
-    from ..decision import Decision
+    from ..decision import Decision, Finding
     from ..facts import Facts
 
 FORMAT = 1
@@ -22,16 +22,8 @@ KEPT_DAYS = 30
 SESSION_DAYS = 90  # for what is noted and counted of a session
 _LONGEST = 2000
 _MOST_EFFECTS = 20
-_TELLING_FIELDS = (
-    "command",
-    "file_path",
-    "notebook_path",
-    "url",
-    "query",
-    "pattern",
-    "path",
-    "skill",
-    "subagent_type",
+_TELLING_FIELDS = tuple(
+    "command file_path notebook_path url query pattern path skill subagent_type".split()
 )
 
 
@@ -40,7 +32,7 @@ def stamp(now: float) -> str:
 
 
 def summary(call: Call) -> str:
-    """Never a file's content: a command is cut where a heredoc starts, and other fields are only named."""
+    """Never a file's content: a command is cut at a heredoc, and other fields are only named."""
     values = [value for name in _TELLING_FIELDS if isinstance(value := call.input.get(name), str)]
     text = (
         " ".join(value[: 2 * _LONGEST] for value in values)
@@ -68,7 +60,7 @@ def entry(call: Call, decision: Decision, facts: Facts, check: str) -> Fields:
         "tool": call.tool,
         "input": (told := summary(call)),
         "decision": decision.verdict,
-        "rules": list(dict.fromkeys(finding.id for finding in decision.findings)),
+        "rules": list(dict.fromkeys(map(_name, decision.findings))),
     }
     if decision.verdict in ("ask", "deny"):
         # What is masked or cut in the input could come back in a command's description.
@@ -76,7 +68,7 @@ def entry(call: Call, decision: Decision, facts: Facts, check: str) -> Fields:
         line["effects"] = [_safe(text, whole) for text in decision.effects[:_MOST_EFFECTS]]
         line["findings"] = [
             {
-                "id": f.id,
+                "id": _name(f),
                 "verdict": f.verdict,
                 "source": f.source,
                 "layer": f.rule.layer if f.rule else "",
@@ -86,6 +78,11 @@ def entry(call: Call, decision: Decision, facts: Facts, check: str) -> Fields:
             for f in decision.findings
         ]
     return line | ({"check": check} if check else {})
+
+
+def _name(finding: Finding) -> str:
+    """A rule from Claude Code's settings is named by its text, which may be a whole command."""
+    return redact(finding.id) if "(" in finding.id else finding.id
 
 
 def _safe(description: str, whole: bool) -> str:

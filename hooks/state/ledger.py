@@ -1,4 +1,4 @@
-"""The budget ledger, in SQLite. It holds amounts and checksums, never a command or a file's name."""
+"""The budget ledger, in SQLite. It holds amounts and checksums, and nothing of a call's input."""
 
 from __future__ import annotations
 
@@ -29,7 +29,8 @@ _SCHEMA = (
     "CREATE INDEX usage_by_time ON usage (at)",
     f"PRAGMA user_version = {FORMAT}",
 )
-_ROWS = "FROM spend WHERE budget = ? AND scope = ? AND at >= ?"
+_STRETCH = "WHERE budget = ? AND scope = ? AND at >= ?"
+_ROWS = f"FROM spend {_STRETCH}"
 
 
 class Ledger:
@@ -48,7 +49,7 @@ class Ledger:
 
     def __enter__(self) -> Ledger:
         try:
-            # Safe if we are killed. Only a power cut could tear it, and syncing would double a call's time.
+            # Safe if we are killed. Only a power cut could tear it, and syncing is slow.
             self.db.execute("PRAGMA synchronous = OFF")
             self.db.execute("BEGIN IMMEDIATE")
             version = self.db.execute("PRAGMA user_version").fetchone()[0]
@@ -107,7 +108,7 @@ class Ledger:
         seen = "SELECT 1 FROM spend INDEXED BY spend_by_call WHERE call = ? AND budget = ?"
         if call.id and self._one(seen, _call_key(call), charge["budget"]):
             return []
-        counted = "SELECT 1 FROM spend INDEXED BY spend_by_item WHERE budget = ? AND scope = ? AND at >= ? AND item = ?"
+        counted = f"SELECT 1 FROM spend INDEXED BY spend_by_item {_STRETCH} AND item = ?"
         files = charge["count"] == "files"
         return [
             (item, n)
@@ -183,7 +184,8 @@ class Ledger:
 
     def clear(self, budget: str, project: str, session: str | None) -> None:
         """Forgets what one project, or one session in it, has spent of a budget."""
-        query = "DELETE FROM spend WHERE budget = ? AND (project = ? OR scope = '') AND (? IS NULL OR session = ?)"
+        query = """DELETE FROM spend WHERE budget = ? AND (project = ? OR scope = '')
+            AND (? IS NULL OR session = ?)"""
         self.db.execute(query, (budget, project, session, session))
 
     def sessions(self, project: str) -> list[str]:
@@ -203,7 +205,8 @@ class Ledger:
                 (session,),
             )
         else:
-            query = "SELECT scope FROM spend WHERE budget = ? AND session = ? GROUP BY 1 ORDER BY max(at) DESC"
+            query = """SELECT scope FROM spend WHERE budget = ? AND session = ?
+                GROUP BY 1 ORDER BY max(at) DESC"""
             rows = self.db.execute(query, (account["budget"], session))
         values = [row[0].rpartition("\n")[2] for row in rows] or [""]
         return [account | {"scope": {"session": session, name: value}} for value in values]

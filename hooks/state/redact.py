@@ -8,24 +8,9 @@ MASK = "***"
 _WORDS = ("pass", "pwd", "secret", "token", "key", "auth", "credential", "sig", "session", "cookie")
 _NAME = rf"[\w.-]{{0,40}}(?:{'|'.join(_WORDS)})[\w.-]{{0,40}}"
 _VALUE = r"""(?:\\?"[^"]*"?|'[^']*'?|[^\s;&|"')]+)"""
-_PREFIXES = (
-    "sk-",
-    "sk_",
-    "rk_",
-    "ghp_",
-    "gho_",
-    "ghs_",
-    "ghu_",
-    "github_pat_",
-    "glpat-",
-    "xox",
-    "akia",
-    "asia",
-    "aiza",
-    "eyj",
-    "npm_",
-    "pypi-",
-    "hf_",
+_PREFIXES = tuple(
+    """sk- sk_ rk_ ghp_ gho_ ghs_ ghu_ github_pat_ glpat- xox akia asia aiza eyj npm_ pypi-
+    hf_""".split()
 )
 
 # A regex is compiled only when one of its signs is in the text. Its first group is kept.

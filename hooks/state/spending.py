@@ -37,9 +37,7 @@ def spend(
                 ledger.spend(list(charges.values()), case.call, case.analysis.facts)
     except (sqlite3.Error, OSError) as error:
         cause = f"the ledger in {case.memory.folder} cannot be used ({error})"
-        cure = (
-            "" if "locked" in str(error) else ". If it is damaged, `permhooks reset --all` mends it"
-        )
+        cure = "" if "locked" in str(error) else ". If it is damaged, `permhooks reset` mends it"
         return [_uncounted(cause + cure)] if any(budgets[rule] for rule in charges) else [], []
     return over, list(charges.values())
 

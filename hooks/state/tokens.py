@@ -99,5 +99,7 @@ def _add(ledger: Ledger, message: tuple[str, int, float], owner: tuple[str, str,
     ).fetchone() or (0,)
     if tokens > before:
         ledger.db.execute("REPLACE INTO messages VALUES (?, ?, ?)", (name, tokens, at))
-        upsert = "INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET tokens = tokens + excluded.tokens"
+        upsert = """INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?)
+            ON CONFLICT (session, agent, prompt, project, at)
+            DO UPDATE SET tokens = tokens + excluded.tokens"""
         ledger.db.execute(upsert, (*owner, at // 60 * 60, tokens - before))

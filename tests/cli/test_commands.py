@@ -282,6 +282,8 @@ def test_status_and_reset(installed):
     installed.cli("reset", "w", status=2)
     installed.cli("reset")
     assert installed.verdicts("make", "make", "make") == ["pass", "pass", "deny"]
+    installed.cli("reset", "--all")
+    assert installed.verdict("make") == "pass"
 
 
 def test_replay_has_the_calls_own_times_and_scratch_budgets(world):

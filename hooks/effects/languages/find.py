@@ -24,7 +24,7 @@ _NAME_TESTS = ("-name", "-iname", "-path", "-ipath", "-wholename", "-iwholename"
 _UNKNOWN_TESTS = frozenset(
     """-amin -anewer -atime -cmin -cnewer -ctime -fstype -gid -group -ilname -inum -iregex -links
     -lname -mmin -mtime -newer -newermt -newerct -newerat -perm -regex -samefile -size -uid -user
-    -xtype""".split()  # noqa: SIM905
+    -xtype""".split()
 )
 _UNKNOWN_SWITCHES = ("-empty", "-executable", "-readable", "-writable", "-nouser", "-nogroup")
 _OPTIONS = ("-depth", "-daystart", "-mount", "-xdev", "-noleaf", "-nowarn", "-true", "-quit")

@@ -70,6 +70,12 @@ def _implied(command: Command, settings: dict[str, str], remote: str, branch: st
 
 def _judge_push(run: Invocation, tree: str | None, remote: str) -> None:
     command = run.command
+    targets = [
+        one
+        for target in command.operands[command.unordered :]
+        for one in run.holes.spell_out(target)
+    ]
+    command.operands[command.unordered :] = targets
     if not command.has("--force", "--force-with-lease", "--delete", "--mirror", "--prune"):
         return
     head = (
@@ -81,16 +87,10 @@ def _judge_push(run: Invocation, tree: str | None, remote: str) -> None:
         *run.script.catalog.git["shared-branches"],
         (head or "").strip().partition(f"/{remote}/")[2],
     ]
-    targets = [
-        one
-        for target in command.operands[command.unordered :]
-        for one in run.holes.spell_out(target)
-    ]
     if any(
         "*" in target or not is_known(target[:1]) or any_glob(shared, target) for target in targets
     ):
         command.traits += ("shared-branch",)
-    command.operands[command.unordered :] = targets
 
 
 def _settings(run: Invocation, tree: str) -> dict[str, str]:

@@ -14,24 +14,9 @@ if TYPE_CHECKING:
 
 _DIFFS = {"diff", "show", "whatchanged", "diff-tree", "diff-index", "diff-files"}
 _MAY_DIFF = {"log", "cat-file", "stash", "reflog", "status"}
-_PATCH = (
-    "--patch",
-    "--unified",
-    "-L",
-    "--word-diff",
-    "--cc",
-    "--check",
-    "--binary",
-    "--function-context",
-)
-_NO_PATCH = (
-    "--stat",
-    "--numstat",
-    "--shortstat",
-    "--name-only",
-    "--name-status",
-    "--no-patch",
-    "--quiet",
+_PATCH = tuple("--patch --unified -L --word-diff --cc --check --binary --function-context".split())
+_NO_PATCH = tuple(
+    "--stat --numstat --shortstat --name-only --name-status --no-patch --quiet".split()
 )
 _LISTING = {
     "-z",

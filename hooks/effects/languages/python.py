@@ -1,4 +1,4 @@
-"""Inline Python. Importing ast takes a fifth of a call, so code with no sign of an effect is spared it."""
+"""Inline Python. Importing ast is slow, so code with no sign of an effect is spared it."""
 
 from __future__ import annotations
 
@@ -8,22 +8,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..invocation import Invocation
 
-_SIGNS = (
-    "open",
-    "os",
-    "shutil",
-    "subprocess",
-    "Path",
-    "exec",
-    "eval",
-    "import_",
-    "flush",
-    "drop",
-    "dotenv",
-    "permhooks",
-    "fileinput",
-    "trash",
-    "spawn",
+_SIGNS = tuple(
+    """open os shutil subprocess Path exec eval import_ flush drop dotenv permhooks fileinput
+    trash spawn""".split()
 )
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 KEEP_VALUE = frozenset(
     """str repr dict Path PurePath PosixPath abspath realpath normpath fspath resolve absolute
     as_posix strip rstrip decode encode read readlines readline splitlines list sorted text content
-    path name dumps b64encode items values copy""".split()  # noqa: SIM905
+    path name dumps b64encode items values copy""".split()
 )
 _TELL_NOTHING = ("len", "bool", "keys", "exists", "isfile", "hexdigest", "startswith")
 

@@ -1,4 +1,4 @@
-"""Inline Node, Perl, Ruby and the like: the same plain calls as for Python, found among the tokens."""
+"""Inline Node, Perl, Ruby and the like: the same plain calls as in Python, found by tokens."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _STRING = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`"""
 _JAVASCRIPT = rf"//[^\n]*|/\*.*?\*/|{_STRING}|[\w$]+|\?\.|=>|\S"
 _OTHERS = rf"(?:\bqx|%x)(?:\{{[^}}]*\}}|\([^)]*\))|{_STRING}|[\w$]+|\S"
 _HOME = r"\$\{(?:process\.env\.HOME|[\w.()'\"]*homedir\(\))\}|\$ENV\{HOME\}|#\{Dir\.home\}"
-_PRINTS = frozenset("log error write print puts p say echo table dir var_dump print_r".split())  # noqa: SIM905
+_PRINTS = frozenset("log error write print puts p say echo table dir var_dump print_r".split())
 _TELL_NOTHING = ("keys", "Boolean", "includes", "existsSync", "length", "startsWith")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -207,7 +207,7 @@ class _Follower:
         return derived(run, [receiver, *(args if keeps else [without_variables(run, args)])])
 
     def open(self, texts: list[str]) -> Value:
-        """Perl has open(HANDLE, MODE, PATH) or open(HANDLE, "<PATH"); the others open(PATH, MODE)."""
+        """Perl has open(HANDLE, MODE, PATH) or (HANDLE, "<PATH"); others open(PATH, MODE)."""
         perl = self.run.command.name == "perl"
         mode, path = (
             (flat(texts[:1]), flat(texts[-1:]).lstrip("<> "))

@@ -98,6 +98,12 @@ def _ls(run: Invocation) -> str | None:
     command = run.command
     if not command.flags.keys() <= {"-1", "-t", "-S", "--reverse", "--almost-all", "--directory"}:
         return None
+    if command.has("--directory") and is_known("".join(command.own)):
+        # It shows entries of the folder above, and nothing that lies behind them.
+        above = [
+            os.path.dirname(os.path.join(".", path.rstrip("/") or "/")) for path in command.own
+        ]
+        command.arguments = [("list", path) for path in above]
     if not command.own and not command.has("--directory"):
         hidden = command.has("--almost-all")
         listed = Selection().but(

@@ -195,7 +195,7 @@ def test_a_damaged_ledger_asks_only_under_a_budget(installed):
     (installed.state / "ledger.sqlite3").write_bytes(b"junk" * 500)
     assert "not a database" in installed.hook(SEARCH).reason
     assert installed.verdicts(SEARCH, "ls", "rm -rf ~") == ["ask", "allow", "deny"]
-    installed.cli("reset", "--all")
+    installed.cli("reset")
     assert installed.verdict(SEARCH) == "pass"
 
 
