@@ -1,7 +1,10 @@
+import shutil
+import tomllib
+
 import pytest
 from hypothesis import settings
 
-from support.world import World
+from support.world import REPOSITORY, World
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -34,3 +37,20 @@ def untouched(tmp_path_factory, cache):
 @pytest.fixture(scope="session")
 def verdict(untouched):
     return lambda call, **fields: untouched.verdict(call, session_id="", **fields)
+
+
+@pytest.fixture(scope="session")
+def clone(tmp_path_factory):
+    """What is shipped, as it stands in the checkout, in a git repository of its own."""
+    folder = tmp_path_factory.mktemp("clone")
+    settings = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["tool"]["setuptools"]
+    for name in settings["package-dir"].values():
+        shutil.copytree(
+            REPOSITORY / name, folder / name, ignore=shutil.ignore_patterns("__pycache__")
+        )
+    for name in ("pyproject.toml", "README.md", "LICENSE", "__init__.py"):
+        shutil.copy(REPOSITORY / name, folder)
+    repository = World(home=folder, project=folder)
+    repository.git("init", "-q")
+    repository.commit()
+    return folder

@@ -3,33 +3,12 @@
 import shutil
 import subprocess
 import sys
-import tomllib
 
-import pytest
-
-from support.world import REPOSITORY, World
+from support.world import World
 
 
 def run(*argv, cwd=None):
     subprocess.run([str(arg) for arg in argv], cwd=cwd, check=True, capture_output=True)
-
-
-@pytest.fixture(scope="module")
-def clone(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("clone")
-    places = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["tool"]["setuptools"][
-        "package-dir"
-    ]
-    for name in places.values():
-        shutil.copytree(
-            REPOSITORY / name, folder / name, ignore=shutil.ignore_patterns("__pycache__")
-        )
-    for name in ("pyproject.toml", "README.md", "LICENSE", "__init__.py"):
-        shutil.copy(REPOSITORY / name, folder)
-    run("git", "init", "-q", cwd=folder)
-    run("git", "add", ".", cwd=folder)
-    run("git", "-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "-qm.", cwd=folder)
-    return folder
 
 
 def environment(folder, requirement):
