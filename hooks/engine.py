@@ -46,19 +46,14 @@ def decide(
         if check in ("", COMMAND_BLACKLIST) and (not findings or policy.unmatched == DENY):
             allowed, uncovered = _cover(matcher)
             findings += _unmatched(matcher, uncovered)
-            approval = (
-                allowed
-                if not (uncovered or findings or check) and _may_allow(matcher, allowed)
-                else None
-            )
+            if not (uncovered or findings or check) and _may_allow(matcher, allowed):
+                approval = allowed
     except LimitError as error:
         findings.append(cannot_judge(str(error)))
     decision = Settlement(call, analysis, memory, findings).settle(budgets)
-    return (
-        Decision(ALLOW, approval, analysis)
-        if approval is not None and decision.verdict == PASS
-        else decision
-    )
+    if approval is not None and decision.verdict == PASS:
+        return Decision(ALLOW, approval, analysis)
+    return decision
 
 
 def _finding(rule: Rule, matcher: Matcher) -> Finding | None:

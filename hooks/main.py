@@ -35,11 +35,8 @@ def main(check: str = "", status: int = 0) -> NoReturn:
         call = _read_call()
         decision = _handle(call, check)
     except Exception as error:
-        decision = (
-            None
-            if call and call.event != "PreToolUse"
-            else failure(error, call.mode if call else "")
-        )
+        has_run = call and call.event != "PreToolUse"
+        decision = None if has_run else failure(error, call.mode if call else "")
     signal.setitimer(signal.ITIMER_REAL, 0)
     if decision and (answer := decision.as_hook_output()):
         sys.stdout.write(json.dumps(answer) + "\n")

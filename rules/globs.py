@@ -6,6 +6,7 @@ import posixpath
 import re
 import warnings
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from .mistakes import Mistake
 from .patterns import has_magic
@@ -47,7 +48,9 @@ def path_patterns(text: str) -> list[PathPattern]:
     if re.search(r"\\\w", text):
         raise Mistake(f'"{text}": separate folders with /, not with a backslash')
     _check_brackets(text)
-    return [_path_pattern(one) for one in alternatives(text) if one]
+    # An accented letter has two encodings, which look alike and on a Mac name the same file.
+    forms = dict.fromkeys([text, normalize("NFC", text), normalize("NFD", text)])
+    return [_path_pattern(one) for form in forms for one in alternatives(form) if one]
 
 
 def _check_brackets(text: str) -> None:

@@ -29,7 +29,7 @@ def native_selectors(text: str, strict: bool, origin: str = ".") -> list[Fields]
     if specifier in ("", "*"):
         return [{"tool": _tools(tool, strict)}]
     if tool == "Bash":
-        return _bash(specifier, strict)
+        return _bash(specifier if strict else re.sub(r"[^\S\n]", " ", specifier), strict)
     if tool == "Read":
         return [_path(specifier, origin, ("read",))]
     if tool == "Edit" or (tool in _EDIT_TOOLS and not strict):

@@ -91,6 +91,7 @@ def misspelt_tool(name: str) -> str | None:
 
 
 def _command_words(text: str) -> list[str]:
+    text = re.sub(r"[^\S\n]", " ", text)  # text pasted from a page may have no-break spaces
     lexer = shlex.shlex(text, posix=True, punctuation_chars=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     try:

@@ -87,13 +87,9 @@ def _in_thread(function: Callable[[], object]) -> Future[object]:
 
 def _read(answer: object) -> Approve | Refuse:
     """Only True approves: "no" is truthy too."""
-    return (
-        answer
-        if isinstance(answer, Approve | Refuse)
-        else Approve()
-        if answer is True
-        else Refuse()
-    )
+    if isinstance(answer, Approve | Refuse):
+        return answer
+    return Approve() if answer is True else Refuse()
 
 
 def _failed(error: Exception, request: Request) -> Refuse:

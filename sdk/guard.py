@@ -189,12 +189,8 @@ class Guard:
             if isinstance(answer, Refuse) or answer.input not in (None, call.input):
                 forget(self._memory, call)
             if isinstance(answer, Refuse):
-                return " ".join(
-                    filter(
-                        None,
-                        ("The user did not approve this call.", answer.reason, decision.reason),
-                    )
-                )
+                parts = ("The user did not approve this call.", answer.reason, decision.reason)
+                return " ".join(filter(None, parts))
             asked, ask_anyway = {finding.id for finding in decision.findings}, False
             if answer.input not in (None, call.input):
                 decision = self.check_payload({**call.payload, "tool_input": answer.input})

@@ -41,6 +41,10 @@ def reach(run: Invocation, taken_in: str) -> str:
         *(_data(run, one) for one in command.values("data")),
     ]
     sent += [taken_in, *addresses, *command.values("text")] if downloads else []
+    # A name that is built from other text carries that text to the name server.
+    sent += [
+        _beyond_use(run, host) for host in map(host_of, addresses) if not run.holes.whole(host)
+    ]
     if not hosts or not all(is_loopback(host.target) for host in hosts):
         script.flow("".join(sent), "network")
     if not downloads:
@@ -55,9 +59,11 @@ def _data(run: Invocation, text: str) -> str:
     name, mark, path = text.partition("=<" if "=<" in text else "@")
     if mark and path and " " not in name and "=" not in name.removesuffix("="):
         return run.read(path.partition(";")[0])
-    # One line of a settings file, sent as a credential, is that credential in ordinary use.
     header, colon, _ = text.lower().partition(":")
-    if colon and header.endswith(_CREDENTIAL_HEADERS):
-        sources = run.holes.sources(text)
-        return run.holes.new(header, sources=tuple(one for one in sources if not one.picked))
-    return text
+    return _beyond_use(run, text) if colon and header.endswith(_CREDENTIAL_HEADERS) else text
+
+
+def _beyond_use(run: Invocation, text: str) -> str:
+    """One line of a settings file, as a credential or a host, is that line in ordinary use."""
+    sources = tuple(one for one in run.holes.sources(text) if not one.picked)
+    return run.holes.new("...", sources=sources)

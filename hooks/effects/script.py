@@ -9,7 +9,7 @@ from ..limits import COMMAND_BYTES, NESTING, LimitError, TooDeep
 from ..project import work_tree
 from ..shell.evaluate import BUILTINS, Shell
 from ..shell.holes import is_known
-from ..shell.state import Input, Sink, State, Streams
+from ..shell.state import SOCKETS, Input, Sink, State, Streams
 from .analysis import Analysis
 from .invocation import Invocation
 from .model import DELETE, READ, RUN, WRITE, Effect
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from .model import Command, Selection
 
 _ENDLESS = ("/dev/zero", "/dev/random", "/dev/urandom", "/dev/full")
-_SOCKETS = ("/dev/tcp/", "/dev/udp/")
 
 
 class Script(Analysis):
@@ -129,7 +128,7 @@ class Script(Analysis):
             return self.holes.new(
                 "<...", sources=tuple(self.touch_each(READ, path, state, "content"))
             )
-        if path.startswith(_SOCKETS):
+        if path.startswith(SOCKETS):
             return self.holes.new(path, sources=(self.host(path.split("/")[3]),))
         if path == "/dev/null" or path in _ENDLESS:
             return self.holes.new(path) * (path in _ENDLESS)
@@ -156,7 +155,7 @@ class Script(Analysis):
         hole = self.holes.whole(path)
         if hole and isinstance(hole.stream, Sink):
             return hole.stream
-        if path.startswith(_SOCKETS):
+        if path.startswith(SOCKETS):
             self.host(path.split("/")[3])
             return Sink(lambda text: self.flow(text, "network"))
         if path == "/dev/null" or path in _ENDLESS:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _CLASSES = {"alpha": "a-zA-Z", "alnum": "a-zA-Z0-9", "digit": "0-9", "lower": "a-z", "upper": "A-Z"}
 _CLASSES |= {"space": r"\s", "blank": r" \t", "xdigit": "0-9a-fA-F", "punct": r"!-/:-@\[-`{-~"}
 _CLASSES |= {"print": " -~", "graph": "!-~"}
+_SPECIAL = {"fixed": "", "basic": "\\.[*^$", "extended": "\\.[*^$+?(){|"}
 
 
 class Search:
@@ -98,13 +99,7 @@ class Search:
         return regex and any(bool(regex.search(line)) != self.inverted for line in lines)
 
     def _is_plain(self) -> bool:
-        special = (
-            ""
-            if self.syntax == "fixed"
-            else "\\.[*^$"
-            if self.syntax == "basic"
-            else "\\.[*^$+?(){|"
-        )
+        special = _SPECIAL.get(self.syntax, _SPECIAL["extended"])
         return not (
             self.whole_words
             or self.whole_lines

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .state import Input, Sink
+from .state import SOCKETS, Input, Sink
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,3 +54,7 @@ def _open(expander: Expander, streams: Streams, one: Redirect, target: str, sile
     first = one.descriptor if one.descriptor is not None else int(operator != "<>")
     for descriptor in (first, 2) if both else (first,):
         streams.outputs[descriptor] = sink
+        if other in streams.inputs:  # a copied descriptor reads what the other reads
+            streams.inputs[descriptor] = streams.inputs[other]
+        elif target.startswith(SOCKETS):
+            streams.inputs[descriptor] = Input(world.read_file(target, state))

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 _MOST_VARIABLES = 500
 
+SOCKETS = ("/dev/tcp/", "/dev/udp/")  # bash opens these itself, in both directions
+
 
 class State:
     """Never changed once made: where a script branches, each branch has its own."""

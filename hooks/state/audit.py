@@ -41,11 +41,8 @@ def summary(call: Call) -> str:
     )
     if "<<" in text:
         before, marker, rest = text.partition("<<")
-        text = (
-            before
-            + marker
-            + ("< ..." if rest[:1] == "<" else rest.partition("\n")[0] + " ..." * ("\n" in rest))
-        )
+        first_line = rest.partition("\n")[0] + " ..." * ("\n" in rest)
+        text = before + marker + ("< ..." if rest[:1] == "<" else first_line)
     text = redact(text[: 2 * _LONGEST])
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]} ..."
 

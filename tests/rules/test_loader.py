@@ -98,6 +98,21 @@ def test_a_file_as_people_save_it_works_like_a_clean_one(data):
     assert [rule["line"] for rule in load_file("r.toml", data)["rules"]] == [3, 10]
 
 
+@pytest.mark.parametrize(
+    "rule", ['command = "make\u00a0deploy"', 'match = "Bash(make\u202fdeploy:*)"']
+)
+def test_a_no_break_space_is_a_space(rule, world):
+    world.rules(f"[[deny]]\n{rule}")
+    assert world.verdicts("make deploy", "make test") == ["deny", "pass"]
+
+
+@pytest.mark.parametrize("written", ["caf\u00e9", "cafe\u0301"])
+def test_an_accent_matches_in_either_encoding(written, world):
+    world.rules(f'[[deny]]\npath = "{written}/**"')
+    calls = ("cat caf\u00e9/menu", "cat cafe\u0301/menu", "cat cafe/menu")
+    assert world.verdicts(*calls) == ["deny", "deny", "allow"]
+
+
 def test_text_in_another_encoding_is_refused_plainly():
     assert load_file("r.toml", CLEAN.encode("utf-16"))["errors"] == [
         "r.toml:1: this is not UTF-8 text; save it as UTF-8"

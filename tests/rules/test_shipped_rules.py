@@ -1,4 +1,5 @@
 import re
+import tomllib
 
 import pytest
 
@@ -14,6 +15,13 @@ BUILT_IN = [rule for pack in load_packs() for rule in pack["rules"]]
 def test_the_packs_load_and_their_ids_are_unique():
     assert [error for pack in load_packs() for error in pack["errors"]] == []
     assert len({rule["id"] for rule in BUILT_IN}) == len(BUILT_IN)
+
+
+def test_a_secret_file_is_guarded_alike_when_it_is_handed_on():
+    pack = tomllib.loads((REPOSITORY / "rules/packs/secrets.toml").read_text())
+    rules = {rule["id"]: rule for rule in pack["deny"] + pack["ask"]}
+    for key in ("path", "except"):
+        assert rules["secrets.files"][key] == rules["secrets.handed-on"][key]
 
 
 def test_every_fact_is_in_use():

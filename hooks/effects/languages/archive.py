@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def analyse(run: Invocation) -> None:
     command = run.command
     for program in command.values("exec"):
-        run.start_shell(program, "wrapper", stdin="")
+        run.start_shell(program.removeprefix("exec="), "wrapper", stdin="")
     if command.name == "tar":
         archive, members = command.value("--file", "-"), command.own
         packs = command.has("--create", "--append", "--update")
@@ -21,13 +21,9 @@ def analyse(run: Invocation) -> None:
         archive, members = "".join(command.own[:1]), command.own[1:]
         packs = command.name == "zip"
     # tar takes host:path for another machine, and unzip a flag after the archive for a member.
-    late = (
-        command.name == "unzip"
-        and any(arg[:1] == "-" for arg in command.argv[command.argv.index(archive) :])
-        if archive in command.argv
-        else False
-    )
-    if late or ":" in archive.partition("/")[0]:
+    later = command.argv[command.argv.index(archive) :] if archive in command.argv else []
+    late_flag = command.name == "unzip" and any(arg[:1] == "-" for arg in later)
+    if late_flag or ":" in archive.partition("/")[0]:
         command.readonly = False
     folder = command.value("--directory", ".")
     if packs:

@@ -32,12 +32,9 @@ def analyse(run: Invocation) -> None:
             return False
         if command.has("--full-path"):
             return True
-        globbed = command.has("--glob") and "{" not in pattern
-        return (
-            name_matches([pattern.lower()], name.lower())
-            if globbed
-            else command.has("--glob") or search.finds(name) is not False
-        )
+        if command.has("--glob"):
+            return "{" in pattern or name_matches([pattern.lower()], name.lower(), if_unsure=True)
+        return search.finds(name) is not False
 
     some = Selection().but(accepts=accepts, narrow=bool(pattern.strip(".*") or endings))
     roots = roots + command.flags.get("--search-path", []) or ["."]

@@ -28,6 +28,8 @@ _UNKNOWN_TESTS = frozenset(
 )
 _UNKNOWN_SWITCHES = ("-empty", "-executable", "-readable", "-writable", "-nouser", "-nogroup")
 _OPTIONS = ("-depth", "-daystart", "-mount", "-xdev", "-noleaf", "-nowarn", "-true", "-quit")
+_ACTIONS = {"-print": 0, "-print0": 0, "-ls": 0, "-delete": 0}  # and how many values each takes
+_ACTIONS |= {"-printf": 1, "-fprint": 1, "-fprint0": 1, "-fls": 1, "-fprintf": 2}
 _TYPES = {"f": stat.S_ISREG, "d": stat.S_ISDIR, "l": stat.S_ISLNK}
 
 
@@ -83,11 +85,8 @@ class _Expression:
         self.args = args[::-1]
         self.actions: dict[str, list[str]] = {}
         self.depths = {"-mindepth": 0, "-maxdepth": 1 << 30}
-        self.understood, self.narrow, self.prunes = (
-            True,
-            False,
-            "-depth" not in args and "-delete" not in args,
-        )
+        self.understood, self.narrow = True, False
+        self.prunes = "-depth" not in args and "-delete" not in args
         self.negations = 0
         self.top_files_only = "-maxdepth" in args and "f" in args
         test = self._or()
@@ -161,12 +160,8 @@ class _Expression:
             return _recording("prune")
         elif word in ("-exec", "-execdir", "-ok", "-okdir"):
             return _both(self._action(self._command(word)), _unknown)
-        elif word in ("-print", "-print0", "-ls", "-delete"):
-            return self._action([word])
-        elif count := {"-printf": 1, "-fprint": 1, "-fprint0": 1, "-fls": 1, "-fprintf": 2}.get(
-            word
-        ):
-            return self._action([word, *(self._value() for _ in range(count))])
+        elif word in _ACTIONS:
+            return self._action([word, *(self._value() for _ in range(_ACTIONS[word]))])
         elif word not in _OPTIONS and word not in ("-a", "-and"):
             return self._unknown(word)
         return _always

@@ -99,13 +99,8 @@ def _clean(run: Invocation, tree: str) -> None:
     from ..lists import excluding
 
     command = run.command
-    kinds = (
-        ("ignored",)
-        if command.has("-X")
-        else ("untracked", "ignored")
-        if command.has("-x")
-        else ("untracked",)
-    )
+    kinds = ("untracked", "ignored") if command.has("-x") else ("untracked",)
+    kinds = ("ignored",) if command.has("-X") else kinds
     before = len(run.script.effects)
     _lose(run, tree, command.own or ["."], kinds, DELETE)
     for effect in run.script.effects[before:]:

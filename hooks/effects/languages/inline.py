@@ -75,8 +75,8 @@ def variable(run: Invocation, name: str) -> str:
 def perform(run: Invocation, action: str, args: Sequence[Value]) -> Value:
     """Records the effects of one call. Returns what stands for its result."""
     first, second = [*args, None, None][:2]
-    if action in ("run", "shell"):
-        _start(run, args if action == "run" else args[:1])
+    if action in ("run", "shell", "exec"):  # exec takes the program, then the whole argv
+        _start(run, {"run": args, "shell": args[:1], "exec": args[1:]}[action])
     elif action == "destroy":
         run.command.traits += ("destroys-data",)
     elif action == "dotenv":

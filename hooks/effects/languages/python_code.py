@@ -183,6 +183,9 @@ class Follower:
             return variable(run, args[0])
         if name in self.functions:
             return self.enter(self.functions[name], args)
+        if name == "map" and args[1:] and (each := self.actions.get(self.dotted(node.args[0]))):
+            item = one_of(run, args[1]) if isinstance(args[1], list) else args[1]
+            return self.act(each, [item], {})
         if name in _PRINTS:
             run.print(run.unknown_output(flat(args)))
         method = (
@@ -214,10 +217,8 @@ class Follower:
         first = args[0] if args and isinstance(args[0], str) else None
         if action == "open":
             mode = flat([keywords.get("mode") or (args[1] if args[1:] else None)])
-            action, args = (
-                "replace" if "w" in mode else "append" if {*"ax+"} & {*mode} else "read",
-                args[:1],
-            )
+            action = "replace" if "w" in mode else "append" if {*"ax+"} & {*mode} else "read"
+            args = args[:1]
         elif action == "chdir":
             run.change_folder(first or run.holes.new("a folder"))
             return None

@@ -16,6 +16,7 @@ _STRING = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`"""
 _JAVASCRIPT = rf"//[^\n]*|/\*.*?\*/|{_STRING}|[\w$]+|\?\.|=>|\S"
 _OTHERS = rf"(?:\bqx|%x)(?:\{{[^}}]*\}}|\([^)]*\))|{_STRING}|[\w$]+|\S"
 _HOME = r"\$\{(?:process\.env\.HOME|[\w.()'\"]*homedir\(\))\}|\$ENV\{HOME\}|#\{Dir\.home\}"
+_FROM_ENVIRONMENT = r"\{([\w\s,]{1,2000})\}\s*=\s*process\.env\b"
 _PRINTS = frozenset("log error write print puts p say echo table dir var_dump print_r".split())
 _TELL_NOTHING = ("keys", "Boolean", "includes", "existsSync", "length", "startsWith")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
@@ -38,7 +39,11 @@ class _Follower:
         tokens = re.findall(_JAVASCRIPT if self.javascript else _OTHERS, text, re.DOTALL)
         self.tokens = [token for token in reversed(tokens) if token[:2] not in ("//", "/*")]
         self.actions = table(run, "javascript" if self.javascript else "others")
-        self.names: dict[str, Value] = {}
+        self.names: dict[str, Value] = {
+            name: variable(run, name)
+            for names in re.findall(_FROM_ENVIRONMENT, text if "process.env" in text else "")
+            for name in re.findall(r"\w+", names)
+        }
         if self.javascript and "child_process" not in text:
             del self.actions["exec"]  # it is a regex's
 
@@ -134,6 +139,9 @@ class _Follower:
                 self.take()
                 owner, name = name, self.take()
                 value = self.member(owner, name, value)
+            elif self.peek() + self.peek(3) == "[]" and self.peek(2)[1:-1] in self.actions:
+                owner, name = name, self.peek(2)[1:-1]  # fs["rmSync"]
+                self.take(3)
             elif self.peek() == "(":
                 self.take()
                 self.bind_callback(name, value)
@@ -152,13 +160,9 @@ class _Follower:
             return dict(enumerate(self.run.command.own, 1)).get(number)
         if name == "$" and self.peek()[:1] == "`":  # Bun's shell
             return perform(self.run, "shell", [self.string(self.take())])
-        return (
-            self.run.script.home
-            if (owner, name) == ("Dir", "home")
-            else None
-            if name in _TELL_NOTHING
-            else value
-        )
+        if (owner, name) == ("Dir", "home"):
+            return self.run.script.home
+        return None if name in _TELL_NOTHING else value
 
     def bind_callback(self, method: str, value: Value) -> None:
         """In `list.forEach(x => ...)` and `promise.then(x => ...)`, x stands for the value."""
@@ -208,17 +212,9 @@ class _Follower:
 
     def open(self, texts: list[str]) -> Value:
         """Perl has open(HANDLE, MODE, PATH) or (HANDLE, "<PATH"); others open(PATH, MODE)."""
-        perl = self.run.command.name == "perl"
-        mode, path = (
-            (flat(texts[:1]), flat(texts[-1:]).lstrip("<> "))
-            if perl
-            else (flat(texts[1:2]), flat(texts[:1]))
-        )
-        action = (
-            "append"
-            if mode.startswith((">>", "a"))
-            else "replace"
-            if mode.startswith((">", "w"))
-            else "show"
-        )
-        return perform(self.run, action, [path])
+        mode, path = flat(texts[1:2]), flat(texts[:1])
+        if self.run.command.name == "perl":
+            mode, path = path, flat(texts[-1:]).lstrip("<> ")
+        if mode.startswith((">>", "a")):
+            return perform(self.run, "append", [path])
+        return perform(self.run, "replace" if mode.startswith((">", "w")) else "show", [path])

@@ -18,11 +18,8 @@ def analyse(run: Invocation) -> None:
     if ":::" in argv:
         argv, text = argv[: argv.index(":::")], "\n".join(argv[argv.index(":::") + 1 :])
     marker = command.value("-I") or command.value("-J") or command.value("--replace")
-    marker = marker or (
-        "{}"
-        if command.has("--replace") or (command.name == "parallel" and "{}" in " ".join(argv))
-        else ""
-    )
+    if command.has("--replace") or (command.name == "parallel" and "{}" in " ".join(argv)):
+        marker = marker or "{}"
     items = _items(run, text, by_line=bool(marker))
     if command.name == "parallel" and len(argv) == 1:
         argv = argv[0].split()
@@ -43,11 +40,8 @@ def analyse(run: Invocation) -> None:
 def _items(run: Invocation, text: str, by_line: bool) -> list[str]:
     command = run.command
     if hole := run.holes.whole(text):
-        return [
-            text.strip("\n\0")
-            if hole.paths or hole.choices or hole.kind == "word"
-            else run.holes.new(hole.label, text)
-        ]
+        splits_well = hole.paths or hole.choices or hole.kind == "word"
+        return [text.strip("\n\0") if splits_well else run.holes.new(hole.label, text)]
     if command.has("--null"):
         items = text.removesuffix("\0").split("\0") if text else []
     elif command.has("--delimiter", "-E") or any(char in text for char in "'\"\\\0"):
