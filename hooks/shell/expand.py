@@ -46,6 +46,8 @@ class Expander:
                 from .braces import expand_braces
 
                 variants = expand_braces(word, self.world)
+                if any(kind == SUBSTITUTION and not quoted for kind, _, quoted in word):
+                    self.world.doubt("zsh expands braces after it splits a substitution")
             for variant in variants:
                 for field in self._split(self.pieces(variant)):
                     found += self._glob(field)

@@ -96,6 +96,8 @@ class Parser(WordReader):
         while not self._ends_block():
             items.append(self.chain())
             if self.take("&"):
+                if items[-1].kind == "chain":
+                    self.doubts.append("zsh puts only the end of `a && b &` in the background")
                 items[-1] = Node("background", [items[-1]])
                 if self.peek() == "|" or self.text[self.at : self.at + 2].strip() == "!":
                     self.doubts.append("only zsh reads &! and &|")

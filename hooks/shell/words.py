@@ -135,7 +135,7 @@ class WordReader:
 
     def _dollar(self, parts: list[Part], quoted: bool) -> None:
         while self.take("\\\n"):
-            pass
+            self.doubts.append("zsh does not join a $ to the next line")
         char = self.peek()
         if (
             char in ("{", "[")

@@ -3,9 +3,11 @@
 The only programs on PATH are stubs that record their arguments, and a few wrappers.
 """
 
+import fcntl
 import os
 import random
 import re
+import select
 import shutil
 import signal
 import subprocess
@@ -222,19 +224,20 @@ class Stage:
 
     def ran(self, script):
         self.log.write_bytes(b"")
-        pipes = {
-            "stdin": subprocess.DEVNULL,
-            "stdout": subprocess.PIPE,
-            "stderr": subprocess.STDOUT,
-        }
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         argv = [self.shell, "-f" if "zsh" in self.shell else "--norc", "-c", script]
-        with subprocess.Popen(
-            argv, cwd=self.work, env=self.env, start_new_session=True, **pipes
-        ) as shell:
-            try:
-                shell.communicate(timeout=20)
-            except subprocess.TimeoutExpired:
-                os.killpg(shell.pid, signal.SIGKILL)
+        # Every descendant holds this pipe open, so its end says that background jobs are over too.
+        over, low = os.pipe()
+        held = fcntl.fcntl(low, fcntl.F_DUPFD, 100)
+        shell = subprocess.Popen(
+            argv, cwd=self.work, env=self.env, start_new_session=True, pass_fds=[held], **pipes
+        )
+        os.close(low)
+        os.close(held)
+        if not select.select([over], [], [], 20)[0]:
+            os.killpg(shell.pid, signal.SIGKILL)
+        shell.wait()
+        os.close(over)
         fields, calls = os.fsdecode(self.log.read_bytes()).split("\0")[:-1], []
         while fields:
             count = int(fields[0]) + 2

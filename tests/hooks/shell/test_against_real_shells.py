@@ -57,6 +57,15 @@ def test_the_hidden_command_is_predicted_with_its_arguments(script, bash):
     assert ["touch", "a"] in bash.ran(script)
 
 
+@pytest.mark.skipif(not shutil.which("zsh"), reason="zsh is not installed")
+@pytest.mark.parametrize(
+    "script",
+    ["x=1; x=2 && aa & wait; bb $x", "aa $(echo 1 2){a,b}", 'x=1; aa "$\\\n{x}"'],
+)
+def test_what_zsh_reads_otherwise_is_not_taken_for_known(script, tmp_path):
+    assert Stage(tmp_path, "zsh").compare(script) == ("unknown", [])
+
+
 @pytest.mark.parametrize("shell", ["bash", "zsh"])
 def test_generated_scripts_run_nothing_unforeseen(shell, tmp_path):
     if not shutil.which(shell):
