@@ -63,7 +63,7 @@ class Expander:
 
     def pattern(self, word: Word) -> str:
         """A glob, in which what was quoted matches only itself."""
-        return word if isinstance(word, str) else as_pattern(self.pieces(word))
+        return word if isinstance(word, str) else self._as_pattern(self.pieces(word))
 
     def pieces(self, parts: list[Part], assignment: bool = False) -> list[Piece]:
         pieces: list[Piece] = []
@@ -198,15 +198,16 @@ class Expander:
             return [text]
         from .globbing import expand_glob
 
-        matches = expand_glob(as_pattern(field), self.state, self.world)
+        matches = expand_glob(self._as_pattern(field), self.state, self.world)
         if not matches:  # zsh gives the command up, so what it prints may not be there
             self.streams.outputs[1].exact = False
         return matches or [text]
 
-
-def as_pattern(pieces: list[Piece]) -> str:
-    escapes: dict[int, str] = {ord(char): f"[{char}]" for char in "*?["}
-    return "".join(
-        text.translate(escapes) if how == QUOTED else text
-        for text, how in (piece or (" ", WRITTEN) for piece in pieces)
-    )
+    def _as_pattern(self, pieces: list[Piece]) -> str:
+        escapes: dict[int, str] = {ord(char): f"[{char}]" for char in "*?["}
+        pattern = ""
+        for text, how in (piece or (" ", WRITTEN) for piece in pieces):
+            if how == QUOTED and pattern.rfind("[") > pattern.rfind("]"):
+                self.world.doubt("part of a [...] pattern is quoted")
+            pattern += text.translate(escapes) if how == QUOTED else text
+        return pattern

@@ -40,8 +40,11 @@ def _array(reader: WordReader) -> tuple[Word, ...]:
         elif reader.peek() == "#":
             reader.run_until(frozenset("\n"))
         elif not reader.take("\\\n"):
+            start = reader.at
             if not (word := reader.word()):
                 raise reader.fail("an array is never closed")
+            if "\\" in reader.text[start : reader.at]:  # bash 5.2 does, inside a substitution
+                reader.doubts.append("bash may drop a line whose array has an escape")
             words.append(word)
     reader.depth -= 1
     return tuple(words)

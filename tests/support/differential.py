@@ -218,7 +218,8 @@ class Stage:
             return "exact", []
         # Unknown arguments excuse only that program, and a doubt never excuses an unseen one.
         names = {argv[0] for argv in predicted if doubts or argv not in known}
-        excused = doubts - {"doubt"} or not all(map(is_known, names))
+        unseen_script = any("cannot be looked into" in effect.target for effect in effects)
+        excused = doubts - {"doubt"} or unseen_script or not all(map(is_known, names))
         missed = [] if excused else [argv for argv in missed if argv[0] not in names]
         return ("missed", missed) if missed else ("unknown", [])
 

@@ -57,6 +57,15 @@ def test_the_hidden_command_is_predicted_with_its_arguments(script, bash):
     assert ["touch", "a"] in bash.ran(script)
 
 
+@pytest.mark.parametrize("script", ["aa [!a\\]*.txt", "aa ['!'a]*.txt"])
+def test_a_quoted_part_of_a_bracket_is_not_taken_for_known(script, bash):
+    assert bash.compare(script) == ("unknown", [])
+
+
+def test_a_line_that_bash_may_drop_is_not_relied_on(bash):
+    assert bash.compare('y=1; cat <( w=(\\&) )\naa "$y"')[1] == []
+
+
 @pytest.mark.skipif(not shutil.which("zsh"), reason="zsh is not installed")
 @pytest.mark.parametrize(
     "script",
