@@ -4,7 +4,9 @@
 """
 
 import io
+import os
 import shlex
+import subprocess
 import sys
 import tempfile
 import tomllib
@@ -82,6 +84,13 @@ def built_in_rules():
     return "\n\n".join([OPENING, *packs, PRESETS, *presets, FACTS, facts]) + "\n"
 
 
+def on_a_terminal(world, *argv):
+    screen, terminal = os.openpty()
+    env = world.env | {"COLUMNS": "100", "TERM": "xterm-256color"}
+    subprocess.run(argv, cwd=world.project, env=env, stdout=terminal)
+    return os.read(screen, 4096).decode().replace("\r\n", "\n")
+
+
 def demo():
     sys.path.insert(0, str(DOCS.parent / "tests"))
     from support.world import BIN, World
@@ -89,12 +98,9 @@ def demo():
     console = Console(record=True, width=100, file=io.StringIO())
     with tempfile.TemporaryDirectory() as root:
         world = World.make(Path(root))
-        world.extra_env = {"FORCE_COLOR": "1", "COLUMNS": "100", "TERM": "xterm-256color"}
         for call in DEMO:
             console.print(Text(f"$ permhooks check {shlex.quote(call)}", "bold"))
-            console.print(
-                Text.from_ansi(world.run(BIN / "permhooks", "check", call).stdout.decode())
-            )
+            console.print(Text.from_ansi(on_a_terminal(world, BIN / "permhooks", "check", call)))
     return console.export_svg(title="", code_format=SVG, unique_id="demo")
 
 

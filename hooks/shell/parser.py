@@ -9,22 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .syntax import Assignment, Word
 
-_OPENERS = frozenset(
-    (
-        "if",
-        "while",
-        "until",
-        "for",
-        "select",
-        "case",
-        "function",
-        "{",
-        "[[",
-        "coproc",
-        "foreach",
-        "repeat",
-    )
-)
+_OPENERS = frozenset("if while until for select case function { [[ coproc foreach repeat".split())
 _CLOSERS = frozenset(("then", "elif", "else", "fi", "do", "done", "esac", "}"))
 _REDIRECTS = ("<<<", "<<-", "&>>", ">>|", "<<", "<>", "<&", ">>", ">&", ">|", "&>", "<", ">")
 _NEWLINE = frozenset("\n")
@@ -39,6 +24,10 @@ def parse(text: str, doubts: list[str], depth: int = 0) -> Node:
     if parser.at < len(text):
         raise parser.unexpected()
     return node
+
+
+def _is_reserved(word: Word) -> bool:
+    return isinstance(word, str) and (word in _OPENERS or word in _CLOSERS or word == "!")
 
 
 class Parser(WordReader):
@@ -171,6 +160,8 @@ class Parser(WordReader):
                 assignments.append(assignment)
             elif isinstance(word, str) and word.isdigit() and self.peek() in ("<", ">"):
                 raise self.fail("a redirect is split over two lines")
+            elif not (node.words or assignments or redirects) and _is_reserved(word):
+                raise self.fail(f"{word!r} is out of place")
             else:
                 node.words.append(word)
         first = node.words[0] if node.words else None
@@ -178,11 +169,8 @@ class Parser(WordReader):
             from .compound import read_function
 
             return read_function(self, first)
-        reserved = isinstance(first, str) and (
-            first in _OPENERS or first in _CLOSERS or first == "!"
-        )
-        if not (assignments or redirects) and (first is None or reserved):
-            raise self.fail(f"{first!r} is out of place") if first else self.unexpected()
+        if first is None and not (assignments or redirects):
+            raise self.unexpected()
         return node
 
     def _closes_brace(self) -> bool:

@@ -62,6 +62,11 @@ def test_a_quoted_part_of_a_bracket_is_not_taken_for_known(script, bash):
     assert bash.compare(script) == ("unknown", [])
 
 
+@pytest.mark.parametrize("script", ["!\\\n aa 2>&1", "i\\\nf aa >out; then :; fi"])
+def test_a_reserved_word_that_is_split_over_lines_is_no_program(script, bash):
+    assert bash.compare(script) == ("unknown", [])
+
+
 def test_a_line_that_bash_may_drop_is_not_relied_on(bash):
     assert bash.compare('y=1; cat <( w=(\\&) )\naa "$y"')[1] == []
 
