@@ -85,6 +85,9 @@ def hook(calls, peers):
     }
     header("Calls")
     with installed() as (world, ours):
+        for label, command in (ours | peers).items():  # one that fails early would look fast
+            done = world.run("/bin/sh", "-c", command, stdin=world.payload(*bash("rm -rf /")))
+            assert b'"deny"' in done.stdout or b'"ask"' in done.stdout, (label, done)
         for name, some in kinds.items():
             bare = compare(world, name, some, ours | peers)
         world.rules('[[ask]]\ntool = "*"\nlimit = 1000000\nper = "1h"')
@@ -233,20 +236,23 @@ def cli(calls, peers):
                 f"`permhooks {args}`".replace("|", "\\|"),
                 f"{statistics.median(once(world, f'{BIN}/permhooks {args}') for _ in range(15)):.0f}",
             )
-        header("Replay", "Calls a second", "Peak MB")
-        for count in (10_000, 100_000):
+        header("Replay", "Calls", "Calls a second", "Peak MB")
+        ordinary = [call for call in calls if world.verdict(call) in ("pass", "allow")]
+        runs = [
+            ("ordinary", ordinary, 10_000),
+            ("ordinary", ordinary, 100_000),
+            ("all", calls, 10_000),
+        ]
+        for name, some, count in runs:
             # A comment makes each command a new one.
             varied = [
                 bash(f"{c[1]['command']}\n# {n}") if c[0] == "Bash" else c
-                for n, c in enumerate(sample(calls, count))
+                for n, c in enumerate(sample(some, count))
             ]
             write_transcript(path := world.home / "transcript.jsonl", varied, world, padding=1000)
             command = f"{BIN}/permhooks replay {path}"
-            row(
-                f"{count:,} calls",
-                f"{count / once(world, command) * 1000:,.0f}",
-                f"{peak_megabytes(world, command):.0f}",
-            )
+            speed = count / once(world, command) * 1000
+            row(name, f"{count:,}", f"{speed:,.0f}", f"{peak_megabytes(world, command):.0f}")
 
 
 def api(calls, peers):

@@ -41,6 +41,7 @@ class Disk:
     def __init__(self, deadline: Deadline) -> None:
         self.deadline = deadline
         self.entries_left = WALK_ENTRIES
+        self.listings: dict[tuple[object, ...], Listing] = {}  # kept by those who walk
         self._real = {"/": "/"}
         self._modes: dict[str, int] = {}
         self._folds: dict[str, bool] = {}
@@ -116,7 +117,8 @@ class Disk:
                             if not follow or (real := self.real(f"{root}/{path}")) in visited:
                                 continue
                             visited.add(real)
-                        if os.path.isdir(entry) and enters(path, entry.name):
+                        is_folder = entry.is_dir(follow_symlinks=False) or os.path.isdir(entry)
+                        if is_folder and enters(path, entry.name):
                             folders.append(f"{path}/")
             except (OSError, ValueError):
                 continue

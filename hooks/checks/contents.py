@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ...rules.files import is_within
-from ..disk import Listing
+from ..disk import WALK_ENTRIES, Listing
 from ..effects.model import DELETE, READ
 from ..project import work_tree
 
@@ -132,9 +132,15 @@ def _walk(analysis: Analysis, effect: Effect, folder: str, thorough: bool) -> Li
     def enters(path: str, name: str) -> bool:
         return name not in skipped and (chosen is None or chosen(prefix + path))
 
-    return analysis.disk.walk(
-        folder, enters, bool(effect.within and effect.within.follows == "all")
-    )
+    disk, follows = analysis.disk, bool(effect.within and effect.within.follows == "all")
+    key = folder, thorough, follows
+    if not chosen and key in disk.listings:
+        return disk.listings[key]
+    first = disk.entries_left == WALK_ENTRIES
+    listing = disk.walk(folder, enters, follows)
+    if not chosen and (listing.complete or first):
+        disk.listings[key] = listing
+    return listing
 
 
 def _from_git(

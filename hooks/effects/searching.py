@@ -46,8 +46,9 @@ class Search:
                 self.excluded_folders.append(glob[1:])
 
     def selection(self) -> Selection:
+        enters = self._enters if self.excluded_folders else None
         return Selection().but(
-            accepts=self._accepts, enters=self._enters, prints=self._prints, narrow=True
+            accepts=self._accepts, enters=enters, prints=self._prints, narrow=True
         )
 
     def _enters(self, path: str) -> bool:

@@ -80,7 +80,9 @@ class Expander:
 
                 pieces += expand_parameter(self, held, quoted)
             else:
-                pieces.append((self._computed(kind, held), QUOTED if quoted else EXPANDED))
+                pieces.append((text := self._computed(kind, held), QUOTED if quoted else EXPANDED))
+                if not quoted and not assignment and any(char in text for char in "*?["):
+                    self.world.doubt("zsh does not glob what a substitution prints")
         if len(pieces) < len(parts) and not any(piece[0] for piece in pieces if piece):
             self.world.doubt('shells differ over whether an empty "$@" leaves an empty word')
         if sum(len(piece[0]) for piece in pieces if piece) > VALUE_CHARACTERS:

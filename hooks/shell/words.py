@@ -167,7 +167,8 @@ class WordReader:
         parts.append((VARIABLE, name, quoted))
         after, second = self.peek(), self.peek(1)
         modified = after == ":" and second != "" and second in "aAcefFghlPqQrsStuwWx&"
-        if after == "[" or modified or (name in "#0123456789" and after in NAME_CHARACTERS):
+        longer = not after.isascii() or (name in "#0123456789" and after in NAME_CHARACTERS)
+        if after == "[" or modified or longer:
             self.doubts.append(f"zsh reads what follows ${name} as part of it")
 
     def _backticks(self, escapable: str) -> Node:

@@ -146,3 +146,10 @@ def test_work_trees_and_additional_directories_are_the_project(world):
         }
     )
     assert world.verdicts(calls[2], "touch ../other-project/x") == ["allow", "pass"]
+
+
+def test_searches_of_one_folder_share_one_walk(world, monkeypatch):
+    """Each would otherwise spend the call's allowance of entries anew."""
+    world.write({f"docs/page-{number}.md": "" for number in range(1200)})
+    monkeypatch.setattr("permhooks.hooks.disk.WALK_ENTRIES", 2000)
+    assert world.verdict("grep -r one docs; grep -r two docs; grep -r three docs") == "allow"

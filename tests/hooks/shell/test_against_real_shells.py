@@ -74,7 +74,13 @@ def test_a_line_that_bash_may_drop_is_not_relied_on(bash):
 @pytest.mark.skipif(not shutil.which("zsh"), reason="zsh is not installed")
 @pytest.mark.parametrize(
     "script",
-    ["x=1; x=2 && aa & wait; bb $x", "aa $(echo 1 2){a,b}", 'x=1; aa "$\\\n{x}"'],
+    [
+        "x=1; x=2 && aa & wait; bb $x",
+        "aa $(echo 1 2){a,b}",
+        "aa $(echo '*')",
+        "z=; aa $z\u00e9",
+        'x=1; aa "$\\\n{x}"',
+    ],
 )
 def test_what_zsh_reads_otherwise_is_not_taken_for_known(script, tmp_path):
     assert Stage(tmp_path, "zsh").compare(script) == ("unknown", [])
