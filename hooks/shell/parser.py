@@ -196,6 +196,9 @@ class Parser(WordReader):
         if len(label) > 1:
             self.doubts.append(f"bash and zsh read {label}{operator} differently")
         self.at = at + len(operator)
+        while self.take("\\\n"):
+            if operator == "<<" and self.peek() == "-":
+                raise self.fail("a redirect is split over two lines")
         if ">" in operator and self.text.startswith("! ", self.at):
             self.doubts.append("only zsh reads >!")
             self.at += 1

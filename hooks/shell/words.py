@@ -168,7 +168,7 @@ class WordReader:
         after, second = self.peek(), self.peek(1)
         modified = after == ":" and second != "" and second in "aAcefFghlPqQrsStuwWx&"
         longer = not after.isascii() or (name in "#0123456789" and after in NAME_CHARACTERS)
-        if after == "[" or modified or longer:
+        if after == "[" or modified or longer or (name == "#" and after in list("$@*?#!-")):
             self.doubts.append(f"zsh reads what follows ${name} as part of it")
 
     def _backticks(self, escapable: str) -> Node:

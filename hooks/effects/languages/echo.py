@@ -16,6 +16,8 @@ def analyse(run: Invocation) -> None:
         if run.command.name == "printf"
         else _echo(run, args)
     )
+    if run.command.name == "print":
+        run.script.doubt("only zsh has print")
     run.succeeds = True
     run.print(text)
 

@@ -67,6 +67,11 @@ def test_a_reserved_word_that_is_split_over_lines_is_no_program(script, bash):
     assert bash.compare(script) == ("unknown", [])
 
 
+@pytest.mark.parametrize("script", ["cat <<\\\n-E\nE\ntouch a", "aa $(print x)"])
+def test_what_would_be_misread_is_unknown(script, bash):
+    assert bash.compare(script) == ("unknown", [])
+
+
 def test_a_line_that_bash_may_drop_is_not_relied_on(bash):
     assert bash.compare('y=1; cat <( w=(\\&) )\naa "$y"')[1] == []
 
@@ -77,6 +82,7 @@ def test_a_line_that_bash_may_drop_is_not_relied_on(bash):
     [
         "x=1; x=2 && aa & wait; bb $x",
         "aa $(echo 1 2){a,b}",
+        "aa $#${x}",
         "aa $(echo '*')",
         "z=; aa $z\u00e9",
         'x=1; aa "$\\\n{x}"',
