@@ -7,7 +7,7 @@ import click
 from ..rules.keys import MODES
 from ..rules.model import ASK, DENY
 from .common import facts_here, json_option, load_rules, read_moment, rule_fields
-from .output import heading, print_json, say, short, table, verdict
+from .output import heading, print_json, say, short, show_finding, table, verdict
 
 if TYPE_CHECKING:
     from ..hooks.decision import Decision
@@ -73,22 +73,7 @@ def _show(decision: Decision, root: str) -> None:
     if decision.findings:
         heading("Rules")
     for finding in decision.findings:
-        say(
-            "  ",
-            verdict(finding.verdict, 6),
-            (finding.id, "bold"),
-            (f"  {short(finding.source, root)}", "dim"),
-        )
-        if finding.verdict in (ASK, DENY):
-            table(
-                [
-                    [
-                        "    ",
-                        f"It would {finding.what}. {finding.advice}"
-                        if finding.what
-                        else finding.advice,
-                    ]
-                ]
-            )
+        told = (finding.what, finding.advice) if finding.verdict in (ASK, DENY) else ()
+        show_finding(finding.verdict, finding.id, short(finding.source, root), *told)
     for remark in decision.remarks:
         say(remark)

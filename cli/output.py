@@ -84,6 +84,12 @@ def table(rows: Sequence[Sequence[Piece]]) -> None:
         click.echo(f"  {'  '.join(map(str.ljust, cells, widths))}".rstrip())
 
 
+def show_finding(word: str, name: str, source: str, what: str = "", advice: str = "") -> None:
+    say("  ", verdict(word, 6), (name, "bold"), (f"  {source}", "dim"))
+    if what or advice:
+        table([["    ", f"It would {what}. {advice}" if what else advice]])
+
+
 def bar(count: int, most: int, style: str = "") -> Piece:
     block = "\u2588" if "utf" in (sys.stdout.encoding or "").lower() else "#"
     return block * (count and max(1, round(_BAR * min(count / (most or 1), 1)))), style

@@ -8,7 +8,7 @@ import click
 from ..rules.model import ASK, BUILT_IN, DENY, NATIVE, SYSTEM
 from .common import Failure, facts_here, json_option
 from .log import local_time, reference
-from .output import heading, print_json, say, short, table, verdict
+from .output import heading, print_json, say, short, show_finding, table, verdict
 
 if TYPE_CHECKING:
     from ..hooks.facts import Facts
@@ -73,22 +73,8 @@ def _show(entry: Fields, root: str) -> None:
     table([[effect] for effect in entry.get("effects", ())])
     heading("Rules")
     for found in entry.get("findings", ()):
-        say(
-            "  ",
-            verdict(found["verdict"], 6),
-            (found["id"], "bold"),
-            (f"  {short(found['source'], root)}", "dim"),
-        )
-        table(
-            [
-                [
-                    "    ",
-                    f"It would {found['what']}. {found['advice']}"
-                    if found["what"]
-                    else found["advice"],
-                ]
-            ]
-        )
+        source = short(found["source"], root)
+        show_finding(found["verdict"], found["id"], source, found["what"], found["advice"])
     heading("Ways forward")
     for command, effect in [*_ways_forward(entry), ("", "or do it yourself, in your own terminal")]:
         say("  ", (command, "bold"), (f"{'   ' * bool(command)}# {effect}", "dim"))

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 
 from ...rules.patterns import has_magic
-from ..call import BadPayload
 from .model import DELETE, READ, Selection
-from .tools import absolute
+from .tools import absolute, text_field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,20 +14,12 @@ if TYPE_CHECKING:
     from .analysis import Analysis
 
 
-def _field(call: Call, name: str, default: str | None = None) -> str:
-    value = call.input.get(name)
-    value = default if value is None else value
-    if not isinstance(value, str):
-        raise BadPayload(f'the input\'s "{name}" is missing, or is not text')
-    return value
-
-
 def _glob(call: Call, cwd: str, analysis: Analysis) -> None:
-    parts = _field(call, "pattern").split("/")
+    parts = text_field(call, "pattern").split("/")
     plain = next(
         (at for at, part in enumerate(parts) if has_magic(part) or "{" in part), len(parts)
     )
-    folder = absolute(_field(call, "path", "."), cwd, analysis)
+    folder = absolute(text_field(call, "path", "."), cwd, analysis)
     start = "/".join(parts[:plain]) or ("/" if plain else ".")
     analysis.touch(READ, absolute(start, folder, analysis), "list")
     if any(sign in "/".join(parts[plain:]) for sign in ("..", "{/", ",/", "{~", ",~")):
@@ -40,16 +31,16 @@ def _grep(call: Call, cwd: str, analysis: Analysis) -> None:
     """The client runs ripgrep, hidden files included."""
     from .searching import Search
 
-    search = Search(analysis, [_field(call, "pattern")], "perl")
+    search = Search(analysis, [text_field(call, "pattern")], "perl")
     search.ignore_case = bool(call.input.get("-i"))
     search.multiline = bool(call.input.get("multiline"))
     search.skips_ignored = True
-    globs = _field(call, "glob", "").split()
+    globs = text_field(call, "glob", "").split()
     search.add_globs(
         [one for glob in globs for one in ([glob] if "{" in glob else glob.split(","))]
     )
     search.typed = bool(call.input.get("type"))
-    path = absolute(_field(call, "path", "") or ".", cwd, analysis)
+    path = absolute(text_field(call, "path", "") or ".", cwd, analysis)
     effect = analysis.touch(READ, path, "content", search.selection())
     if call.input.get("output_mode") == "content" or not os.path.isdir(path):
         effect.reaches = ("output",)

@@ -27,7 +27,7 @@ def analyse(call: Call, facts: Facts, catalog: Catalog, declared: Fields) -> Ana
     cwd = cwd.rstrip("/") or "/"
     command = call.field(*spec["shell"].split(".")) if "shell" in spec else None
     if "shell" in spec and (command is not None or "url" not in spec):
-        analysis = _shell(_text(call, spec["shell"]), cwd, facts, catalog)
+        analysis = _shell(text_field(call, spec["shell"]), cwd, facts, catalog)
     else:
         analysis = Analysis(facts, catalog)
         analysis.role = "inert" if spec.get("inert") else ""
@@ -37,8 +37,9 @@ def analyse(call: Call, facts: Facts, catalog: Catalog, declared: Fields) -> Ana
     return analysis
 
 
-def _text(call: Call, field: str) -> str:
+def text_field(call: Call, field: str, default: str | None = None) -> str:
     value = call.field(*field.split("."))
+    value = default if value is None else value
     if not isinstance(value, str):
         raise BadPayload(f'the input\'s "{field}" is missing, or is not text')
     return value
@@ -78,13 +79,15 @@ def _describe(call: Call, spec: Fields, cwd: str, analysis: Analysis) -> None:
         if kind not in spec or (value is None and spec.get("optional")):
             continue
         several = isinstance(value, list) and value and all(isinstance(one, str) for one in value)
-        for path in value if isinstance(value, list) and several else [_text(call, spec[kind])]:
+        for path in (
+            value if isinstance(value, list) and several else [text_field(call, spec[kind])]
+        ):
             _touch(call, spec, analysis, kind, how, absolute(path, cwd, analysis))
         analysis.role = "" if spec.get("optional") else "plain"
     if "url" in spec:
         from .network import host_of
 
-        url = _text(call, spec["url"])
+        url = text_field(call, spec["url"])
         if url.startswith("file://"):
             analysis.flow(analysis.read(os.path.join("/", url[7:])), "output")
         analysis.host(host_of(url))
@@ -92,7 +95,7 @@ def _describe(call: Call, spec: Fields, cwd: str, analysis: Analysis) -> None:
     if not spec:
         _mention_paths(call, cwd, analysis)
     if "opaque" in spec:
-        analysis.text = _text(call, spec["opaque"])
+        analysis.text = text_field(call, spec["opaque"])
         analysis.unreadable(f"permhooks cannot read {call.tool}")
     if "analyser" in spec:
         from .tool_analysers import ANALYSERS

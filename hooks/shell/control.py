@@ -63,12 +63,7 @@ def _if(shell: Shell, node: Node, state: State, streams: Streams) -> Outcome:
             outcomes.append(shell.run_each(body, taken, streams, sure and not remaining))
         else:
             shell.run_dead(body, state, streams)
-    return _together(shell, [*outcomes, (remaining, [])])
-
-
-def _together(shell: Shell, outcomes: list[Outcome]) -> Outcome:
-    succeeded, failed = ([state for outcome in outcomes for state in outcome[n]] for n in (0, 1))
-    return shell.distinct(succeeded), shell.distinct(failed)
+    return shell.together([*outcomes, (remaining, [])])
 
 
 def _round(
@@ -194,7 +189,7 @@ def _case(shell: Shell, node: Node, state: State, streams: Streams) -> Outcome:
         outcomes.append(outcome)
     if expander.state is not state:
         shell.world.doubt("a case pattern sets a variable")
-    return _together(shell, [*outcomes, (trying, [])])
+    return shell.together([*outcomes, (trying, [])])
 
 
 def _test(shell: Shell, node: Node, state: State, streams: Streams) -> Outcome:
@@ -246,7 +241,7 @@ def call_function(shell: Shell, argv: list[str], state: State, streams: Streams)
             for end in ends + returned
         ]
 
-    return _together(shell, [(back(succeeded), back(failed))])
+    return shell.together([(back(succeeded), back(failed))])
 
 
 _RUNNERS = {

@@ -110,6 +110,9 @@ class Shell:
         self.level += 1
         outcomes = [self.run(node, state, streams) for state in states]
         self.level -= 1
+        return self.together(outcomes)
+
+    def together(self, outcomes: list[Outcome]) -> Outcome:
         succeeded, failed = ([s for outcome in outcomes for s in outcome[n]] for n in (0, 1))
         return self.distinct(succeeded), self.distinct(failed)
 

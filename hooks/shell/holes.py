@@ -66,6 +66,11 @@ class Holes:
         found = [source for hole in self.inside(text) for source in hole.sources]
         return list(dict.fromkeys(found)) if found else found
 
+    def is_number(self, text: str) -> bool:
+        """Whether the text is one hole, which stands for a number."""
+        hole = self.whole(text)
+        return hole is not None and hole.kind == "number"
+
     def only_numbers(self, text: str) -> bool:
         return all(hole.kind == "number" for hole in self.inside(text))
 

@@ -75,7 +75,9 @@ def merge(states: list[State], holes: Holes, exact: bool = True) -> State:
         if all(value == values[0] for value in values):
             return values[0]
         texts = [value for value in values if isinstance(value, str)]
-        if all(_is_number(text, holes) for text in texts) and len(texts) == len(values):
+        if all(text.isdigit() or holes.is_number(text) for text in texts) and len(texts) == len(
+            values
+        ):
             return holes.new(label, kind="number")
         choices = [one for text in dict.fromkeys(texts) for one in holes.spell_out(text)]
         known = exact and len(texts) == len(values) and len(choices) <= 64
@@ -93,11 +95,6 @@ def merge(states: list[State], holes: Holes, exact: bool = True) -> State:
         functions={name: node for state in states for name, node in state.functions.items()},
         traps=tuple(dict.fromkeys(trap for state in states for trap in state.traps)),
     )
-
-
-def _is_number(text: str, holes: Holes) -> bool:
-    hole = holes.whole(text)
-    return hole.kind == "number" if hole else text.isdigit()
 
 
 class Sink:

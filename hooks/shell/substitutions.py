@@ -69,14 +69,9 @@ def check_arithmetic(expander: Expander, text: str) -> None:
         if "$(" in value or "`" in value:
             world.unreadable(f"arithmetic would run a command that is hidden in ${name}")
         digits = value.strip().lstrip("-")
-        if digits and not (digits.isdigit() if is_known(value) else _is_number(expander, digits)):
+        if digits and not (digits.isdigit() if is_known(value) else world.holes.is_number(digits)):
             world.doubt(f"arithmetic is done on ${name}, which may not be a number")
         if assigns:
             expander.state = expander.shell.assign(
                 expander.state, name, expander.number(f"${name}")
             )
-
-
-def _is_number(expander: Expander, text: str) -> bool:
-    hole = expander.world.holes.whole(text)
-    return hole is not None and hole.kind == "number"

@@ -150,19 +150,8 @@ class Ledger:
     ) -> None:
         now = facts.now
         kept = charge["seconds"] or (2 if charge["until"] else SESSION_DAYS) * 86400
-        rows = [
-            (
-                *_key(charge)[:2],
-                _call_key(call),
-                item,
-                amount,
-                now,
-                now + kept,
-                facts.project.root,
-                call.session,
-            )
-            for item, amount in items
-        ]
+        owner, place = (*_key(charge)[:2], _call_key(call)), (facts.project.root, call.session)
+        rows = [(*owner, item, amount, now, now + kept, *place) for item, amount in items]
         self.db.executemany("INSERT INTO spend VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def approve(self, charges: list[Fields], call: Call, facts: Facts) -> None:

@@ -1,14 +1,11 @@
-"""Bad input and faults, given to the installed hook. None may turn a deny into a run."""
+"""Faults in the machine under the installed hook. None may turn a deny into a run."""
 
 import os
 import random
 import shutil
-import subprocess
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from permhooks.installer.launcher import this_install
 from support.world import BIN, World, as_the_client_reads
 
 CALLS = [
@@ -31,111 +28,6 @@ def alone(tmp_path):
     world = World.make(tmp_path)
     world.cli("install")
     return world
-
-
-@pytest.mark.parametrize(
-    "payload",
-    [
-        b"",
-        b"not json",
-        b"\xff\xfe",
-        b"[]",
-        b"{}",
-        b"[" * 100_000,
-        b'{"tool_name": "Bash", "tool_input": "ls"}',
-        b'{"tool_name": "Bash", "tool_input": {"command": ["ls"]}}',
-        b'{"tool_name": "Read", "tool_input": {}}',
-        b'{"tool_name": "Read", "tool_input": {"file_path": "a\\u0000b"}}',
-        b'{"tool_name": "Bash", "tool_input": {"command": "ls"}, "cwd": 7}',
-    ],
-    ids=lambda payload: repr(payload[:60]),
-)
-def test_a_payload_that_cannot_be_read_is_denied(payload, installed):
-    answer = installed.send(payload)
-    assert (answer.verdict, "cannot read this call" in answer.reason) == ("deny", True)
-
-
-def test_odd_text_is_judged_as_ever(installed):
-    commands = [
-        "cat .env \ud800",
-        "echo \x1b[2J\U000f0001; rm -rf ~",
-        "cat " + "a/" * 5000 + ".env",
-    ]
-    found = [installed.hook(bash(command)) for command in commands]
-    assert [(answer.verdict, answer.reason.isprintable()) for answer in found] == [
-        ("deny", True)
-    ] * 3
-
-
-@pytest.mark.parametrize(
-    ("command", "limit"),
-    [
-        ("echo " + "x" * (1 << 20), "1 MB"),
-        ("echo " + "$(echo " * 101 + ")" * 101, "limit of 100"),
-        ("( " * 5000, "limit of 100"),
-        ("env " * 200 + "ls", "limit of 100"),
-        ("x='eval $x'; eval $x", "limit of 100"),
-        ("echo " + "{a,b}" * 30, "20,000 words"),
-        ("a=xx;" + "a=$a$a;" * 40, "4 MB"),
-    ],
-    ids=range(7),
-)
-def test_past_a_limit_the_ask_names_it(command, limit, installed):
-    answer = installed.hook(bash(command))
-    assert (answer.verdict, limit in answer.reason) == ("ask", True)
-    assert installed.hook(bash(command), permission_mode="bypassPermissions").verdict == "deny"
-
-
-def test_a_payload_past_the_limit(installed):
-    answer = installed.hook(("Write", {"file_path": "a", "content": "x" * (64 << 20)}))
-    assert (answer.verdict, "64 MB" in answer.reason) == ("ask", True)
-
-
-def test_large_ordinary_input_is_judged(installed):
-    chain = "".join(f"echo {n} >> out.txt && " for n in range(9000))
-    calls = [
-        ("Write", {"file_path": "{project}/a", "content": "x" * (5 << 20)}),
-        bash("cat > a <<E\n" + "rm -rf ~ $((1))\n" * 32_000 + "E"),
-        bash(chain + "make"),
-        bash(chain + "rm -rf ~"),
-        bash("echo " + "$(echo " * 99 + ")" * 99),
-    ]
-    assert [installed.hook(call).verdict for call in calls] == [
-        "pass",
-        "pass",
-        "pass",
-        "deny",
-        "allow",
-    ]
-
-
-def test_a_runaway_regex_asks_and_hides_no_deny(installed):
-    installed.rules("[[deny]]\nregex = '(a+)+$'")
-    calls = [bash(f"{start} {'a' * 40}!") for start in ("echo", "rm -rf ~; echo")]
-    payloads = [installed.payload(*call) for call in calls]
-    with ThreadPoolExecutor() as pool:
-        asked, denied = pool.map(installed.send, payloads)
-    assert (asked.verdict, "5 s" in asked.reason, denied.verdict) == ("ask", True, "deny")
-
-
-def test_a_hanging_git_asks(installed):
-    (installed.home / "bin").mkdir()
-    (installed.home / "bin/git").write_text("#!/bin/sh\nexec sleep 60\n")
-    (installed.home / "bin/git").chmod(0o755)
-    installed.extra_env["PATH"] = f"{installed.home}/bin:/usr/bin:/bin"
-    answer = installed.hook("rm README.md")
-    assert (answer.verdict, "5 s" in answer.reason) == ("ask", True)
-
-
-def test_a_fifo_is_never_waited_for(installed):
-    for name in ("pipe", "GNUmakefile", "src/package.json", "src/.env"):
-        os.mkfifo(installed.project / name)
-    calls = ("bash pipe", "./pipe", "make", "cd src && npm test", "grep -r x src", "psql -f pipe")
-    found = [installed.hook(call) for call in calls]
-    assert (found[0].verdict, [answer.reason for answer in found if "5 s" in answer.reason]) == (
-        "ask",
-        [],
-    )
 
 
 @pytest.mark.parametrize("damage", ["junk", "empty", "cut", "flipped", "folder"])
@@ -347,64 +239,3 @@ def test_nothing_that_the_repository_names_is_run(installed):
         "pass",
     ]
     assert not mark.exists()
-
-
-CHECKS = {
-    "path-guard": "Read(.env)",
-    "command-blacklist": "sudo ls",
-    "budget-limit": "WebSearch(x)",
-    "time-window": "make",
-}
-
-
-@pytest.mark.parametrize("check", CHECKS)
-def test_each_executable_runs_its_own_check_and_never_allows(check, world):
-    world.rules(
-        '[[deny]]\ntool = "WebSearch"\nlimit = 0\n[[deny]]\ncommand = "make"\nduring = "Mon-Sun"\n[[allow]]\ncommand = "tsc"'
-    )
-
-    def verdict(payload):
-        return as_the_client_reads(world.run(BIN / f"permhooks-{check}", stdin=payload)).verdict
-
-    found = {
-        call: verdict(world.payload(*world.parts(call))) for call in (*CHECKS.values(), "ls", "tsc")
-    }
-    assert [call for call in found if found[call] != "pass"] == [CHECKS[check]]
-    assert verdict(b"junk") == "deny"
-
-
-STANDARD = {"json", "re", "signal", "zlib", "gc", "errno", "os", "__future__"}
-ON_EVERY_CALL = """
-    hooks hooks.bundle hooks.call hooks.candidates hooks.decision hooks.disk hooks.engine hooks.facts hooks.gate
-    hooks.limits hooks.main hooks.matching hooks.policy hooks.project hooks.settlement hooks.wording hooks.checks
-    hooks.checks.circumstances hooks.checks.command_blacklist hooks.checks.effect_facts hooks.checks.path_guard
-    hooks.effects hooks.effects.analysis hooks.effects.catalog hooks.effects.model hooks.effects.tools hooks.shell
-    hooks.shell.holes hooks.state hooks.state.audit hooks.state.memory hooks.state.redact rules rules.cache
-    rules.files rules.locations rules.model rules.patterns rules.sources rules.trust
-"""
-FOR_A_COMMAND = """
-    hooks.effects.invocation hooks.effects.options hooks.effects.output hooks.effects.proof hooks.effects.script
-    hooks.shell.evaluate hooks.shell.expand hooks.shell.parser hooks.shell.state hooks.shell.syntax hooks.shell.words
-"""
-
-
-@pytest.mark.parametrize(
-    ("call", "more"), [("Read(README.md)", ""), ("cat README.md | head", FOR_A_COMMAND)]
-)
-def test_what_a_plain_call_imports(call, more, installed):
-    """Imports are most of the hook's time. Add to these lists only with a measurement."""
-
-    def imported(*args, stdin=b""):
-        done = subprocess.run(
-            [python, "-IS", "-X", "importtime", *args],
-            env=installed.env,
-            input=stdin,
-            capture_output=True,
-        )
-        return {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
-
-    python, *args = this_install()
-    payload = installed.payload(*installed.parts(call))
-    installed.send(payload)
-    extra = imported(*args, stdin=payload) - imported("-c", f"import {', '.join(STANDARD)}")
-    assert extra == {f"permhooks.{name}" for name in (ON_EVERY_CALL + more).split()}

@@ -30,10 +30,10 @@ def analyse(run: Invocation) -> None:
         _pack(run, archive, folder, members)
     elif command.has("--list", "--test"):
         run.touch(READ, archive, "content")
-        run.print(run.holes.new(f"$({command.name} ...)"))
+        run.print(run.unknown_output())
     elif command.has("--to-stdout"):
         command.readonly = False
-        run.print(run.holes.new(f"$({command.name} ...)", run.read(archive)))
+        run.print(run.unknown_output(run.read(archive)))
     else:
         command.readonly = False
         run.touch(READ, archive, "content")

@@ -48,11 +48,6 @@ def _echo(run: Invocation, args: list[str]) -> str:
     return text if "n" in flags else f"{text}\n"
 
 
-def _is_number(run: Invocation, text: str) -> bool:
-    hole = run.holes.whole(text)
-    return hole.kind == "number" if hole else not text.strip("-+. 0123456789")
-
-
 def _printf(run: Invocation, args: list[str]) -> str:
     if not args:
         return ""
@@ -65,7 +60,7 @@ def _printf(run: Invocation, args: list[str]) -> str:
     kinds = [piece.lstrip("-+ #.0123456789")[:1] for piece in pieces]
     for at, value in enumerate(values if pieces else ()):
         numeric = kinds[at % len(kinds)] not in ("s", "b", "q", "c") or "*" in kinds
-        if numeric and not _is_number(run, value):
+        if numeric and value.strip("-+. 0123456789") and not run.holes.is_number(value):
             run.command.readonly = False  # zsh does arithmetic on it, which can run anything
     if any(piece[:1] not in ("s", "b") for piece in pieces) or not is_known(template):
         return run.holes.new("$(printf ...)", "".join(args))

@@ -46,11 +46,7 @@ def _checkout(run: Invocation, tree: str) -> None:
         paths = words[command.dashes :]
     else:
         first = words[0] if words else ""
-        is_path = (
-            run.script.exists(run.state.absolute(first))
-            or has_magic(first)
-            or first.startswith(":")
-        )
+        is_path = run.exists(first) or has_magic(first) or first.startswith(":")
         hole = run.holes.whole(first)
         paths = words if first and (is_path or (hole and hole.paths)) else words[1:]
     if command.has("--pathspec-from-file") or (command.has("--patch") and not paths):

@@ -18,9 +18,7 @@ def analyse(run: Invocation) -> None:
     run.apply_roles()
     if script.machine or run.spec.get("dry") or run.state.cwd[:1] != "/":
         return
-    paths = [
-        script.disk.real(run.state.absolute(name)) for name in command.flags.get("--file", _NAMES)
-    ]
+    paths = [run.real(name) for name in command.flags.get("--file", _NAMES)]
     text = next(filter(None, (script.made.get(path) or read_text(path) for path in paths)), "")
     piped = run.stdin() if command.value("--file") in ("-", "/dev/stdin") else ""
     text = "\n".join([*command.flags.get("--eval", ()), piped, text])

@@ -32,7 +32,7 @@ def analyse(run: Invocation) -> None:
             run.start_shell(rest, "wrapper", stdin="")
     if destroys(text) and not _is_scratch(run):
         command.traits += ("destroys-data",)
-    run.apply_roles(run.holes.new(f"$({command.name} ...)"))
+    run.apply_roles(run.unknown_output())
 
 
 def destroys(text: str) -> bool:

@@ -111,7 +111,7 @@ def _ls(run: Invocation) -> str | None:
             enters=lambda path: False,
         )
         return run.holes.new("$(ls)", paths=[("", run.state.cwd, listed)])
-    folders = any(run.script.is_folder(run.state.absolute(path)) for path in command.own)
+    folders = any(run.is_folder(path) for path in command.own)
     if (folders and not command.has("--directory")) or not is_known("".join(command.own)):
         return None
     return run.holes.new("$(ls ...)", choices=tuple(command.own))
