@@ -33,6 +33,7 @@ class Script(Analysis):
         self.running: list[str] = []  # script files, aliases and make targets that have begun
         self.notes: dict[str, str] = {}  # what one command leaves for a later one
         self._depth = 0
+        self._blank: dict[Effect, bool] = {}  # of a file written anew: if all it got was blank
 
     def follow(self, text: str, cwd: str) -> None:
         self.text = text
@@ -43,6 +44,8 @@ class Script(Analysis):
             text = "".join(char if is_known(char) else "\ufffd" for char in text)
         streams = Streams({0: Input("")}, {1: self.terminal, 2: self.terminal})
         self.shell.subshell(text, State(cwd), streams)
+        for effect, blank in self._blank.items():
+            effect.how = "empty" if blank else effect.how
 
     def run(self, argv: list[str], state: State, streams: Streams) -> bool | None:
         self.deadline.left()
@@ -144,11 +147,14 @@ class Script(Analysis):
         def keep(text: str) -> None:
             for effect in effects:
                 self.store(effect, text)
+                if how == "replace":
+                    self._blank[effect] = self._blank.get(effect, True) and not text.strip()
 
         for effect in effects if how != "append" else ():
             self.made.pop(effect.real, None)
             self.opened |= {effect.real: effect} if how == "replace" else {}
-        keep("")
+        for effect in effects:
+            self.store(effect, "")
         return Sink(keep)
 
     def _device(self, path: str) -> Sink | None:

@@ -27,8 +27,6 @@ BUILTINS = frozenset(
 )
 DECLARATIONS = ("export", "declare", "typeset", "local", "readonly")
 _MOST_STATES = 8
-# Commands that print nothing, or next to it, so that `>` after them only empties a file.
-_SILENT = ("", ":", "true", "echo", "echo -n", "printf", "cat /dev/null")
 
 
 class Shell:
@@ -212,8 +210,7 @@ class Shell:
 
             return declare(expander, node, [split_assignment(word) for word in node.words])
         argv = expander.arguments(node.words)
-        silent = len(argv) < 4 and " ".join(argv).rstrip(" ") in _SILENT
-        streams = self.redirected(expander, node, silent)
+        streams = self.redirected(expander, node, silent=argv in ([], [":"], ["true"]))
         state = expander.state
         for assignment in node.assignments:
             self.apply(expander, assignment, exported=bool(argv))
