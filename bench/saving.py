@@ -20,16 +20,17 @@ gc.disable()
 sys.modules["permhooks"] = package = type(sys)("permhooks")
 package.__path__ = [sys.argv[1]]
 from permhooks.hooks.startup.bundle import Bundle
+from permhooks.rules.locations import environment
 import os, time
 bundle = Bundle()
 bundle.install()
 bundle.module("permhooks.hooks.gate")
 
 def store():
-    bundle.module("permhooks.hooks.state.saved")
-    from permhooks.hooks.state.saved import Limits, SavedCall, SavedFiles
+    from permhooks.hooks.state.saved.model import Limits, SavedCall
+    from permhooks.hooks.state.saved.saved_files import SavedFiles
     call = SavedCall(time.time(), "session", os.getcwd(), "Bash", "make", str(time.time()))
-    return SavedFiles(os.environ["HOME"] + "/saved", Limits()), call
+    return SavedFiles(environment()["HOME"] + "/saved", Limits(), environment()), call
 
 def one_file():
     saved, call = store()

@@ -18,7 +18,7 @@ from zlib import crc32
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from permhooks.hooks.secrets import Detector
+from permhooks.hooks.secrets.detector import Detector
 from support.credentials import TABLE, Maker
 
 HALVES = ("tuning", "held-out")

@@ -10,11 +10,12 @@ import click
 from ..hooks.decide.messages import printable
 from ..hooks.policy.policies import Policies
 from ..hooks.secrets.around import Secrets
-from ..hooks.state.saved import SavedCall, SavedEntry, SavedFiles
 from ..hooks.state.saved.diffs import diff
 from ..hooks.state.saved.listing import call_of, files_of, from_folder, when
+from ..hooks.state.saved.model import SavedCall, SavedEntry
 from ..hooks.state.saved.plan import Plan, Planner, Step
 from ..hooks.state.saved.restoring import restore
+from ..hooks.state.saved.saved_files import SavedFiles
 from ..hooks.state.store import Store
 from .common import context_here
 from .output import counted, fits

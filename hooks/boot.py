@@ -12,4 +12,5 @@ for folder in ("", "/rules", "/hooks", "/hooks/startup"):  # these packages hold
     name = "permhooks" + folder.replace("/", ".")
     sys.modules[name] = package = type(sys)(name)
     package.__path__ = [__file__.rsplit("/", 2)[0] + folder]
+__import__("permhooks.hooks.startup.quick_os", fromlist=["stand_in"]).stand_in()
 __import__("permhooks.hooks.startup.bundle", fromlist=["start"]).start().launched()

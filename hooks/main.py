@@ -8,7 +8,7 @@ import time
 
 from ..rules import quick_json
 from ..rules.cache import Cache
-from ..rules.locations import Locations
+from ..rules.locations import Locations, environment
 from ..rules.model import ALLOW, ASK, PASS
 from ..rules.record import replace
 from .clients.call import ANSWERED, PROBE, BadPayload
@@ -37,8 +37,10 @@ def main(check: Check | None = None, status: int = 0) -> NoReturn:
     signal.signal(signal.SIGALRM, _out_of_time)
     signal.setitimer(signal.ITIMER_REAL, SECONDS, 1)
     sys.setrecursionlimit(_FRAMES)
-    os.environ.pop("PYTHONTZPATH", None)
-    answer = _answer(dict(os.environ), check)
+    env = environment()
+    if env.pop("PYTHONTZPATH", None) is not None:
+        del os.environ["PYTHONTZPATH"]
+    answer = _answer(env, check)
     signal.setitimer(signal.ITIMER_REAL, 0)
     if answer:
         sys.stdout.write(quick_json.dumps(answer) + "\n")
@@ -167,29 +169,3 @@ def _judge(call: Call, context: Context, store: Store, check: Check | None) -> D
 
 def launched() -> NoReturn:
     main(status=ANSWERED)
-
-
-def _alone(check: Check) -> NoReturn:
-    import gc
-
-    from .startup.bundle import Bundle
-
-    gc.disable()
-    Bundle().install()
-    main(check)
-
-
-def path_guard() -> NoReturn:
-    _alone("path-guard")
-
-
-def command_blacklist() -> NoReturn:
-    _alone("command-blacklist")
-
-
-def budget_limit() -> NoReturn:
-    _alone("budget-limit")
-
-
-def time_window() -> NoReturn:
-    _alone("time-window")

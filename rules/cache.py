@@ -3,8 +3,6 @@
 A stale, damaged or unwritable cache only costs time.
 """
 
-from __future__ import annotations
-
 import marshal
 import os
 import sys
@@ -25,7 +23,7 @@ MOST_BYTES = 20 << 20
 _MOST_USED = 20
 _LIMIT = 256 << 20
 _used: set[str] = set()
-_tables: dict[str, dict[Any, Any]] = {}
+_tables: "dict[str, dict[Any, Any]]" = {}
 
 
 def checksum(text: str) -> str:
@@ -51,7 +49,7 @@ def signature(*folders: str) -> tuple[int, ...]:
 class Shelf:
     """Named pieces of one cache file. Each is checked only when it is taken."""
 
-    def __init__(self, places: Places, read: Callable[[int, int], bytes]) -> None:
+    def __init__(self, places: "Places", read: "Callable[[int, int], bytes]") -> None:
         self.places, self._read = places, read
 
     def take(self, name: str) -> bytes | None:
@@ -76,7 +74,7 @@ class _OpenFile:
         except OSError:
             return b""
 
-    def __del__(self, close: Callable[[int], None] = os.close) -> None:
+    def __del__(self, close: "Callable[[int], None]" = os.close) -> None:
         if self.descriptor >= 0:
             close(self.descriptor)
 
@@ -87,7 +85,7 @@ class Cache:
     def __init__(self, folder: str) -> None:
         self.folder = folder
 
-    def value(self, name: str, key: object, build: Callable[[], bytes]) -> bytes:
+    def value(self, name: str, key: object, build: "Callable[[], bytes]") -> bytes:
         """What `build` gave for this `key`."""
         if (shelf := self.find(name, key)) and (value := shelf.take("")) is not None:
             return value
@@ -95,7 +93,7 @@ class Cache:
         self.keep(name, key, {"": value})
         return value
 
-    def table(self, path: str) -> dict[Any, Any]:
+    def table(self, path: str) -> "dict[Any, Any]":
         """A TOML file that ships with permhooks."""
         if path not in _tables:
             data = self.value(path, os.stat(path).st_ctime_ns, lambda: _parsed(path))
@@ -117,7 +115,7 @@ class Cache:
         file.origin = 8 + len(index)
         return Shelf(places, file.read) if stored_key == key else None
 
-    def keep(self, name: str, key: Any, pieces: dict[str, bytes]) -> Shelf:
+    def keep(self, name: str, key: "Any", pieces: dict[str, bytes]) -> Shelf:
         place_of, end = {}, 0  # equal pieces are kept once
         for piece in dict.fromkeys(pieces.values()):
             place_of[piece] = end, len(piece), crc32(piece)

@@ -1,7 +1,5 @@
 """Reading and writing files without hanging on a FIFO or leaving half a file behind."""
 
-from __future__ import annotations
-
 import errno
 import os
 import stat

@@ -4,9 +4,8 @@ Only HOME moves them. A project's settings can set environment variables for hoo
 XDG_CONFIG_HOME and its like would let a repository hide the user's rules.
 """
 
-from __future__ import annotations
-
 import os
+import posix
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,10 +18,15 @@ STATE = ".local/state/permhooks"
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 
+def environment() -> dict[str, str]:
+    """Of this process, as it was started. The first use of `os.environ` costs the hook 1 ms."""
+    return {os.fsdecode(name): os.fsdecode(value) for name, value in posix.environ.items()}
+
+
 class Locations:
     """The folders of one user."""
 
-    def __init__(self, env: Mapping[str, str]) -> None:
+    def __init__(self, env: "Mapping[str, str]") -> None:
         home = env.get("HOME", "")
         if not os.path.isabs(home):
             import pwd

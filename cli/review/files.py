@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
     from ...hooks.context.context import Context
     from ...hooks.state.entries import Change, Entry
-    from ...hooks.state.saved import SavedEntry, Version
+    from ...hooks.state.saved.model import SavedEntry, Version
 
 _TICK = 0.02  # seconds by which the times of files may lag behind the clock
 

@@ -62,7 +62,7 @@ def describe(run: Invocation) -> None:
 
         follow_guess(run, ["--", *command.positionals[command.dashes :]])
     if run.spec.language:
-        module = f"analysers.{ANALYSERS[run.spec.language]}"
-        __import__(module, globals(), None, ["analyse"], 1).analyse(run)
+        module = f"{__package__}.analysers.{ANALYSERS[run.spec.language]}"
+        __import__(module, fromlist=["analyse"]).analyse(run)
     else:
         apply_roles(run)

@@ -7,8 +7,8 @@ import marshal
 from ...rules.cache import signature
 from ...rules.record import Record
 from ..context.disk import Disk
-from . import SHAPES
 from .detector import Detector
+from .shapes import SHAPES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

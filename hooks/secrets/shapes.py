@@ -6,6 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+SHAPES = f"{__file__.rpartition('/')[0]}/shapes.toml"
+
 
 class Shapes:
     def __init__(self, table: dict[str, Any]) -> None:

@@ -4,31 +4,28 @@ A call imports about a hundred of them, and Python's own way to find and open ea
 running it. As with a .pyc file, a module is taken from here only while its source is unchanged.
 """
 
-from __future__ import annotations
-
 import builtins
 import marshal
 import os
 import sys
 
 from ...rules.cache import Cache
-from ...rules.locations import Locations
+from ...rules.locations import Locations, environment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from types import CodeType, ModuleType
-    from typing import Any
 
 _NAME = "code"
 _usual_import = builtins.__import__
 
 
 class Bundle:
-    """Answers our own modules' relative imports. All else is imported in the usual way."""
+    """Answers the imports of the modules in it, each of which names a module in full."""
 
     def __init__(self) -> None:
-        self.cache = Cache(Locations(os.environ).cache)
+        self.cache = Cache(Locations(environment()).cache)
         self.stamps: dict[str, int | None] = {}
         self.taken: dict[str, tuple[str, int, CodeType]] = {}
         self.shelf = self.cache.find(_NAME, sys.version)
@@ -36,23 +33,19 @@ class Bundle:
             from .compiling import compile_modules
 
             self.shelf = self.cache.keep(_NAME, sys.version, compile_modules(self._stamp))
+        self.names = self.shelf.places if self.shelf else {}
 
     def install(self) -> None:
         builtins.__import__ = self._import
 
-    def module(self, name: str) -> ModuleType:
-        if name in sys.modules:
-            return sys.modules[name]
-        package, _, last = name.rpartition(".")
-        parent = self.module(package)
-        if name in sys.modules:  # its package has imported it
-            return sys.modules[name]
+    def module(self, name: str) -> "ModuleType":
+        """The packages above it are not imported for it."""
         code = self._code(name)
         if not code:
             _usual_import(name)
             return sys.modules[name]
         module = sys.modules[name] = type(sys)(name)
-        module.__file__, module.__package__ = code.co_filename, package
+        module.__file__, module.__package__ = code.co_filename, name.rpartition(".")[0]
         if code.co_filename.endswith("/__init__.py"):
             module.__path__, module.__package__ = [os.path.dirname(code.co_filename)], name
         try:
@@ -60,30 +53,22 @@ class Bundle:
         except BaseException:
             del sys.modules[name]
             raise
-        setattr(parent, last, module)
         return module
 
     def _import(
         self,
         name: str,
-        globals: Mapping[str, Any] | None = None,
-        locals: Mapping[str, object] | None = None,
-        fromlist: Sequence[str] | None = (),
+        globals: "Mapping[str, object] | None" = None,
+        locals: "Mapping[str, object] | None" = None,
+        fromlist: "Sequence[str] | None" = (),
         level: int = 0,
-    ) -> ModuleType:
-        package = globals["__package__"] if level and globals else ""
-        if not package.startswith("permhooks."):
-            return _usual_import(name, globals, locals, fromlist, level)
-        base = package.rsplit(".", level - 1)[0]
-        module = self.module(f"{base}.{name}" if name else base)
-        if "__path__" in module.__dict__:
-            for member in fromlist or ():
-                if not hasattr(module, member):
-                    self.module(f"{module.__name__}.{member}")
-        return module
+    ) -> "ModuleType":
+        if name in self.names and fromlist:
+            return sys.modules.get(name) or self.module(name)
+        return _usual_import(name, globals, locals, fromlist, level)
 
-    def _code(self, name: str) -> CodeType | None:
-        if not self.shelf or name not in self.shelf.places:
+    def _code(self, name: str) -> "CodeType | None":
+        if not self.shelf or name not in self.names:
             return None
         if name not in self.taken and (piece := self.shelf.take(name)):
             self.taken |= marshal.loads(piece)
@@ -103,7 +88,7 @@ class Bundle:
         return self.stamps[path]
 
 
-def start() -> ModuleType:
+def start() -> "ModuleType":
     """The hook's main module, in a process that does nothing else."""
     bundle = Bundle()
     bundle.install()

@@ -1,14 +1,12 @@
 """Making the bundle: our modules as code, in a form that is quick to load."""
 
 from __future__ import annotations
-import __future__
 
 import ast
 import marshal
 import os
 import sys
-from collections.abc import Callable, Iterator
-from importlib.machinery import SourceFileLoader
+from collections.abc import Callable, Container, Iterator
 from importlib.util import resolve_name
 from types import CodeType
 
@@ -20,10 +18,12 @@ _LEADERS = (
     "main",
     "secrets.around",
     "gate",
+    "policy.policies",
     "effects.interpreter",
     "shell.evaluate.shell",
     "effects.dispatch",
     "state.saving",
+    "state.saved.saved_files",
     "state.saved.saver",
 )
 
@@ -34,37 +34,36 @@ def compile_modules(stamp_of: Callable[[str], int | None]) -> dict[str, bytes]:
     A piece has, for each of its modules: a path that changes with the source, its stamp, the code.
     """
     sys.dont_write_bytecode = True  # a new __pycache__ would change a folder's stamp
-    paths, stamps = dict(_sources()), {}
-    for name, path in paths.items():
-        watched = path if is_checkout() else os.path.dirname(path)
-        stamps[name] = watched, stamp_of(watched)
+    paths = dict(_sources())
+    watched = {
+        name: path if is_checkout() else os.path.dirname(path) for name, path in paths.items()
+    }
+    stamps = {name: stamp_of(path) for name, path in watched.items()}
+    left = set(paths)
     pieces: dict[str, bytes] = {}
-    for leader in _LEADERS:
-        group, waiting = {}, [f"permhooks.hooks.{leader}"]
+    leaders = [f"permhooks.hooks.{name}" for name in _LEADERS]
+    for leader in (*leaders, *paths):
+        group, waiting = {}, [leader]
         while waiting:
             name = waiting.pop()
-            if name in paths:
-                code, imported = _slim(name, paths.pop(name))
-                group[name] = *stamps[name], code
-                waiting += imported
+            if name in left:
+                left.remove(name)
+                code, imported = _slim(name, paths)
+                group[name] = watched[name], stamps[name], code
+                waiting += imported if leader in leaders else []
         pieces |= dict.fromkeys(group, marshal.dumps(group))
-    for name, path in paths.items():
-        usual = SourceFileLoader(name, path).get_code(name)
-        pieces[name] = marshal.dumps({name: (*stamps[name], usual and _without_lines(usual))})
     return pieces
 
 
-def _slim(name: str, path: str) -> tuple[CodeType, list[str]]:
-    """A module's code without its types, and the modules that it brings in."""
-    with open(path, "rb") as file:
-        tree = ast.parse(file.read(), path)
-    tree.body = list(_without_types(tree.body))
-    parent = name.rpartition(".")[0]
-    imported = _imported(tree, name if path.endswith("/__init__.py") else parent)
-    code = compile(
-        tree, path, "exec", __future__.annotations.compiler_flag, dont_inherit=True, optimize=2
-    )
-    return _without_lines(code), [parent, *imported]
+def _slim(name: str, paths: dict[str, str]) -> tuple[CodeType, list[str]]:
+    """A module's code, and the modules of ours that it imports at the top."""
+    with open(paths[name], "rb") as file:
+        tree = ast.parse(file.read(), paths[name])
+    slimming = _Slimming(name.rpartition(".")[0], paths)
+    tree.body = slimming.block(tree.body, at_top=True)
+    return _without_lines(
+        compile(tree, paths[name], "exec", dont_inherit=True, optimize=2)
+    ), slimming.imported
 
 
 def _without_lines(code: CodeType) -> CodeType:
@@ -81,28 +80,59 @@ def _sources() -> Iterator[tuple[str, str]]:
                 yield "permhooks" + name.replace("/", "."), path
 
 
-def _imported(tree: ast.Module, package: str) -> Iterator[str]:
-    """What may name a module of ours that is imported at the top."""
-    for statement in tree.body:
-        if isinstance(statement, ast.ImportFrom) and statement.level:
-            base = resolve_name("." * statement.level + (statement.module or ""), package)
-            yield base
-            yield from (f"{base}.{alias.name}" for alias in statement.names)
+class _Slimming:
+    """Takes the types out of a module, and spells its imports in full."""
 
+    def __init__(self, package: str, modules: Container[str]) -> None:
+        self.package, self.modules = package, modules
+        self.imported: list[str] = []
 
-def _without_types(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """A class keeps its own annotations, which name the fields of a record."""
-    for statement in body:
+    def block(self, body: list[ast.stmt], at_top: bool = False) -> list[ast.stmt]:
+        return [new for old in body for new in self._statement(old, at_top)]
+
+    def _statement(self, statement: ast.stmt, at_top: bool) -> list[ast.stmt]:
         match statement:
             case ast.If(test=ast.Name(id="TYPE_CHECKING")):
-                yield from statement.orelse
-                continue
+                return self.block(statement.orelse, at_top)
             case ast.ImportFrom(module="__future__"):
-                continue
-            case ast.ClassDef():
-                statement.body = list(_without_types(statement.body))
+                return []
+            case ast.ImportFrom(level=level) if level:
+                return self._import(statement, at_top)
+            case ast.AnnAssign(value=ast.expr() as value) if at_top:
+                return [ast.copy_location(ast.Assign([statement.target], value), statement)]
+            case ast.AnnAssign():  # in a class, it names a field of a record
+                statement.annotation = ast.copy_location(ast.Constant(None), statement)
             case ast.FunctionDef(args=args):
                 statement.returns = None
-                for argument in (*args.posonlyargs, *args.args, *args.kwonlyargs):
-                    argument.annotation = None
-        yield statement
+                for argument in (
+                    *args.posonlyargs,
+                    *args.args,
+                    *args.kwonlyargs,
+                    args.vararg,
+                    args.kwarg,
+                ):
+                    if argument:
+                        argument.annotation = None
+        for part in (
+            statement,
+            *getattr(statement, "handlers", ()),
+            *getattr(statement, "cases", ()),
+        ):
+            for field in ("body", "orelse", "finalbody"):
+                if body := getattr(part, field, None):
+                    setattr(part, field, self.block(body))
+        return [statement]
+
+    def _import(self, statement: ast.ImportFrom, at_top: bool) -> list[ast.stmt]:
+        base = resolve_name("." * statement.level + (statement.module or ""), self.package)
+        modules = {one.asname or one.name: f"{base}.{one.name}" for one in statement.names}
+        takes_modules = all(module in self.modules for module in modules.values())
+        if at_top:
+            self.imported += modules.values() if takes_modules else [base]
+        if not takes_modules:
+            return [ast.copy_location(ast.ImportFrom(base, statement.names, 0), statement)]
+        lines = (
+            f"{name} = __import__({module!r}, fromlist=('__name__',))"
+            for name, module in modules.items()
+        )
+        return ast.parse("\n".join(lines)).body

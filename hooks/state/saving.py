@@ -5,14 +5,14 @@ from __future__ import annotations
 import time
 
 from .log_lines import summary
-from .saved import SavedCall
+from .saved.model import SavedCall
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from ..decide.engine import Matches
-    from .saved import Saving
+    from .saved.model import Saving
     from .store import Store
 
 _MARGIN = 1.2  # seconds of the call's time that are left for answering

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from ..secrets import Detector
+    from ..secrets.detector import Detector
 
 _LONGEST = 80
 _MOST = 20

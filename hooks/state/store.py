@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .entries import Entry
     from .grants import Grant
     from .ledger import Ledger
-    from .saved import SavedFiles
+    from .saved.saved_files import SavedFiles
 
 _TOLD_BYTES = 34_000  # 2,000 notices. Past this, the older half goes
 
@@ -129,7 +129,8 @@ class Store:
         return current_absence(self.folder, now) is not None
 
     def saved_files(self, settings: Mapping[UndoKey, int], env: Mapping[str, str]) -> SavedFiles:
-        from .saved import Limits, SavedFiles
+        from .saved.model import Limits
+        from .saved.saved_files import SavedFiles
 
         usual = Limits()
         limits = Limits(

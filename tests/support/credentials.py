@@ -9,7 +9,7 @@ import tomllib
 import uuid
 from pathlib import Path
 
-from permhooks.hooks.secrets import SHAPES
+from permhooks.hooks.secrets.shapes import SHAPES
 
 TABLE = tomllib.loads(Path(SHAPES).read_text())
 ALNUM = string.ascii_letters + string.digits

@@ -6,9 +6,10 @@ import subprocess
 import time
 from pathlib import Path
 
-from permhooks.hooks.state.saved import Limits, SavedCall, SavedFiles
+from permhooks.hooks.state.saved.model import Limits, SavedCall
 from permhooks.hooks.state.saved.plan import Planner
 from permhooks.hooks.state.saved.restoring import restore
+from permhooks.hooks.state.saved.saved_files import SavedFiles
 
 SKIPPED = ("node_modules", "build", ".venv", "__pycache__")
 

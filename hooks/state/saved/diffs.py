@@ -7,9 +7,9 @@ from typing import Literal
 
 from ....rules.files import read_bytes
 from ...secrets.around import Secrets
-from . import SavedFiles
 from .copies import Copies
 from .plan import Current, Step
+from .saved_files import SavedFiles
 
 Line = tuple[Literal["note", "place", "added", "removed", "same"], str]
 

@@ -9,11 +9,11 @@ from typing import Literal
 
 from ....rules.files import is_within
 from ....rules.record import Record
-from . import SavedFiles
 from .digests import Digests, stamp
 from .finding import RealPaths
 from .locks import Timer
 from .model import SavedEntry, Version
+from .saved_files import SavedFiles
 
 DAMAGED = "its saved copy is missing or damaged"
 Present = Literal["file", "link", "folder", "special file", "absent"]

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from ....rules.record import Record
-from . import SavedFiles
 from .copies import Copies
 from .finding import Found
 from .locks import Timer
 from .model import SavedCall, Version
 from .plan import DAMAGED, Step, current_at
+from .saved_files import SavedFiles
 from .saver import Saver
 
 _FOLDER = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY | os.O_NOFOLLOW

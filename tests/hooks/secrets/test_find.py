@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from permhooks.hooks.secrets import Detector
+from permhooks.hooks.secrets.detector import Detector
 from support.credentials import (
     ALNUM,
     HEX,
@@ -231,7 +231,7 @@ def test_a_token_is_found_at_the_end_of_a_very_long_line():
 
 def test_clean_text_imports_nothing():
     program = (
-        "import marshal, sys; from permhooks.hooks.secrets import Detector;"
+        "import marshal, sys; from permhooks.hooks.secrets.detector import Detector;"
         "detector = Detector(marshal.load(sys.stdin.buffer)); before = set(sys.modules);"
         "detector.mask('token = read(path)  # see https://acme.io'); print(*set(sys.modules) - before)"
     )

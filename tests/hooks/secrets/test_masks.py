@@ -2,7 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from permhooks.hooks.secrets import SHAPES, Detector, holds_mask
+from permhooks.hooks.secrets.detector import Detector
+from permhooks.hooks.secrets.masks import holds_mask
+from permhooks.hooks.secrets.shapes import SHAPES
 from support.credentials import TABLE, Maker
 
 DETECTOR = Detector(TABLE)

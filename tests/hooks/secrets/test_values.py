@@ -5,7 +5,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from permhooks.hooks.secrets import Detector
+from permhooks.hooks.secrets.detector import Detector
 from support.credentials import HEX, TABLE, Maker, encoded
 
 DETECTOR = Detector(TABLE)

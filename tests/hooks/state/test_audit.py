@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from permhooks.hooks.secrets import Detector
+from permhooks.hooks.secrets.detector import Detector
 from permhooks.hooks.state import audit
 from permhooks.hooks.state.history import newest_first, oldest_first
 from support.credentials import TABLE

@@ -34,7 +34,7 @@ def analyse(run: Invocation) -> None:
         return
     module = _MODULES.get(command.name, "makefile")
     with InFile(run):
-        __import__(module, globals(), None, ["follow"], 1).follow(run)
+        __import__(f"{__package__}.{module}", fromlist=["follow"]).follow(run)
 
 
 def _is_cmakes(run: Invocation) -> bool:

@@ -2,7 +2,9 @@
 
 import pytest
 
-from permhooks.hooks.state.saved import Limits, SavedCall, SavedFiles, finding, saver
+from permhooks.hooks.state.saved import finding, saver
+from permhooks.hooks.state.saved.model import Limits, SavedCall
+from permhooks.hooks.state.saved.saved_files import SavedFiles
 
 
 @pytest.mark.parametrize("ignored", ["data/", "*.csv"])

@@ -154,8 +154,9 @@ def test_saving_imports_nothing_slow(scene):
 import sys
 sys.modules["permhooks"] = package = type(sys)("permhooks")
 package.__path__ = [{PACKAGE!r}]
-from permhooks.hooks.state.saved import *
-saved, call = SavedFiles({str(scene.store)!r}, Limits(max_store=100)), SavedCall(0, "", "", "", "")
+from permhooks.hooks.state.saved.model import Limits, SavedCall
+from permhooks.hooks.state.saved.saved_files import SavedFiles
+saved, call = SavedFiles({str(scene.store)!r}, Limits(max_store=100), {{}}), SavedCall(0, "", "", "", "")
 saved.save(["a"], call, 30), saved.save_project(".", call, lambda folder: False, 30)
 saved.prune(0)
 print(*sys.modules)
