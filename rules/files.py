@@ -39,7 +39,8 @@ def write_atomically(path: str, data: bytes, mode: int = 0o600, durable: bool = 
     """Replace the file that `path` leads to, keeping its permissions; `mode` is for a new one."""
     path = os.path.realpath(path)
     folder, name = os.path.split(path)
-    os.makedirs(folder, 0o777 if mode & 0o077 else 0o700, exist_ok=True)
+    if not os.path.isdir(folder):
+        os.makedirs(folder, 0o777 if mode & 0o077 else 0o700, exist_ok=True)
     scratch = os.path.join(folder, f".{name}.{os.urandom(6).hex()}.tmp")
     try:
         with open(os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:

@@ -7,7 +7,6 @@ from ...rules.locations import Locations
 from ...rules.record import Record, replace
 from ..clients.registry import usual_client
 from .disk import WALK_ENTRIES, Disk
-from .git import Git
 from .limits import Deadline
 from .project import Project
 from .regexes import Regexes
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
     from ..clients.client import Client
+    from .git import Git
 
 
 class Context(Record):
@@ -31,13 +31,21 @@ class Context(Record):
     regexes: Regexes
     disk: Disk
     project: Project
-    git: Git
+    started_git: list[Git]  # by the first use of `git`, in any copy of this context
     rule_files: tuple[str, ...] = ()  # that a program handed in
     given_branch: str | None = None  # by a test, in place of the real one
 
     @property
     def home(self) -> str:
         return self.locations.home
+
+    @property
+    def git(self) -> Git:
+        if not self.started_git:
+            from .git import Git
+
+            self.started_git.append(Git(self.project, self.env, self.deadline))
+        return self.started_git[0]
 
     def home_of(self, user: str) -> str | None:
         import pwd
@@ -56,7 +64,7 @@ class Context(Record):
         if not folders:
             return self
         project = self.project.with_folders(folders)
-        return replace(self, project=project, git=Git(project, self.env, self.deadline))
+        return replace(self, project=project, started_git=[])
 
     def for_next_call(self, now: float) -> Context:
         """Keeps what has been looked up on the disk and in git."""
@@ -79,7 +87,6 @@ def look_around(
     cache, disk = Cache(locations.cache if cached else ""), Disk(deadline)
     client = client or usual_client(env, locations.home, cache)
     project = Project(start, locations.home, env.get("TMPDIR", ""), disk, client)
-    git = Git(project, env, deadline)
     return Context(
-        now, env, locations, cache, client, deadline, Regexes(deadline), disk, project, git
+        now, env, locations, cache, client, deadline, Regexes(deadline), disk, project, []
     )

@@ -125,8 +125,10 @@ class Disk:
 
     def head(self, path: str, size: int) -> bytes:
         """The start of a regular file."""
+        if not self.is_file(path):
+            return b""
         try:
-            with open(path if self.is_file(path) else os.devnull, "rb") as file:
+            with open(path, "rb") as file:
                 return file.read(size)
         except OSError:
             return b""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ...rules.files import is_within
 from ...rules.patterns import any_glob
-from ..checks.command_blacklist import command_covers, command_matches, line_covers, line_matches
 from ..effects.model import Host, OnPath
 
 TYPE_CHECKING = False
@@ -51,11 +50,15 @@ class Conditions:
         return any(any_glob(selector.tool, name) for name in self.effects.tools)
 
     def command(self, selector: Selector, effect: Effect) -> bool:
+        from ..checks.command_blacklist import command_covers, command_matches
+
         if self.narrowly:
             return command_covers(selector.command, effect.command)
         return effect.command is not None and command_matches(selector.command, effect.command)
 
     def line(self, selector: Selector, effect: Effect) -> bool:
+        from ..checks.command_blacklist import line_covers, line_matches
+
         if self.narrowly:
             return line_covers(selector.line, effect.command)
         return effect.command is not None and line_matches(selector.line, effect.command)

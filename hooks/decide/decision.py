@@ -6,7 +6,6 @@ from ...rules.model import ALLOW, ASK, DENY, NATIVE
 from ...rules.record import Record
 from ..clients.client import Reply
 from ..effects.model import OnPath, Secret
-from .messages import advice_for, describe, printable
 from .stored import Writes
 
 TYPE_CHECKING = False
@@ -55,6 +54,8 @@ class Decision(Record):
     @property
     def effects(self) -> list[str]:
         """What the call would do, in words."""
+        from .messages import describe
+
         if not (found := self.found):
             return []
         return list(
@@ -73,6 +74,8 @@ class Decision(Record):
             )
         if self.verdict not in _OPENINGS:
             return ""
+        from .messages import printable
+
         causes = map(self._explained, self.deciding[:_MOST_FINDINGS])
         if self.queued:
             sentences = [f"permhooks: {_AWAY}", *causes, _CARRY_ON]
@@ -82,6 +85,8 @@ class Decision(Record):
 
     def what(self, finding: Finding) -> str:
         """Completes "It would ...", if the finding is about an effect."""
+        from .messages import describe
+
         return describe(finding.effect, self.found) if finding.effect and self.found else ""
 
     def hide(self, text: str) -> str:
@@ -94,12 +99,18 @@ class Decision(Record):
         ]
 
     def _explained(self, finding: Finding) -> str:
+        from .messages import advice_for
+
         what, rule = self.what(finding), finding.rule
         cited = f"[rule {rule.id}, {rule.source}]" if rule else f"[{finding.id}]"
         text = f"{advice_for(finding)} {cited}"
         return f"It would {what}. {text}" if what else text
 
     def reply(self) -> Reply:
+        if not self.notices:
+            return Reply(self.verdict, self.reason)
+        from .messages import printable
+
         return Reply(self.verdict, self.reason, tuple(map(printable, self.notices)))
 
     def __repr__(self) -> str:

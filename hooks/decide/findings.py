@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from ...rules.model import Rule, Verdict
     from ..effects.model import Effect
+    from ..secrets.detector import Detector
 
     Cause = Literal[
         "rule",
@@ -51,6 +52,10 @@ class Finding(Record):
     @property
     def id(self) -> str:
         return self.rule.id if self.rule else self.cause
+
+    def logged_id(self, detector: Detector) -> str:
+        """A rule from a client's settings is named by its text, which may be a whole command."""
+        return detector.redact(self.id) if "(" in self.id else self.id
 
 
 def cannot_judge(cause: str) -> Finding:

@@ -103,7 +103,7 @@ class Matcher:
 
     def is_suspect(self, effect: Effect) -> bool:
         whole = (effect.whole if isinstance(effect, OnPath) else None) or effect
-        return whole in self.suspects or whole in self.evidence.folders.too_large
+        return whole in self.suspects or whole in self.evidence.too_large
 
     def covers(self, rule: Rule, effect: Effect) -> bool:
         """Whether an allow rule approves this effect."""

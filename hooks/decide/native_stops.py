@@ -133,7 +133,7 @@ class _OnPaths:
         return ((hit, not hit.unsure) for hit in self._hits(effect))
 
     def _perhaps(self, effect: OnPath, part: OnPath) -> Iterator[Stop]:
-        if next(self._hits(part), None) or part in self.evidence.folders.too_large:
+        if next(self._hits(part), None) or part in self.evidence.too_large:
             yield effect, False
 
     def _part(self, effect: OnPath, within: Selection, generated: bool) -> OnPath:

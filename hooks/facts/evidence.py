@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from .folders import Folders
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -12,7 +10,8 @@ if TYPE_CHECKING:
     from ..clients.call import Call
     from ..context.context import Context
     from ..effects.catalog import Catalog
-    from ..effects.model import Effects, Way
+    from ..effects.model import Effect, Effects, Way
+    from .folders import Folders
 
     # A session's notes: files that the agent "wrote", calls "denied", rules or calls "approved".
     Note = Literal["wrote", "denied", "approved"]
@@ -32,7 +31,16 @@ class Evidence:
         self.disk, self.project = context.disk, context.project
         self.has_noted = has_noted
         self.saves = saves  # undo is on
-        self.folders = Folders(context, catalog)
+        self.too_large: set[Effect] = set()  # their folders could not be listed to the end
         # Worked out once:
+        self._folders: Folders | None = None
         self.guarded: dict[str, bool] = {}
         self.emptied: dict[tuple[str, Way], bool] = {}
+
+    @property
+    def folders(self) -> Folders:
+        if not self._folders:
+            from .folders import Folders
+
+            self._folders = Folders(self.context, self.catalog, self.too_large)
+        return self._folders

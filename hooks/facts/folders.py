@@ -19,10 +19,10 @@ _EVERYTHING = Selection()
 
 
 class Folders:
-    def __init__(self, context: Context, catalog: Catalog) -> None:
+    def __init__(self, context: Context, catalog: Catalog, too_large: set[Effect]) -> None:
         self.context, self.disk = context, context.disk
         self.dependencies = catalog.files["dependencies"]
-        self.too_large: set[Effect] = set()  # their folders could not be listed to the end
+        self.too_large = too_large
         self._listings: dict[tuple[OnPath, str, bool], Listing] = {}
         self._untracked: dict[tuple[OnPath, str, bool], Listing] = {}
 

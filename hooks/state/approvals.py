@@ -68,8 +68,9 @@ def await_approval(state: str, call: Call, pending: Pending) -> None:
 def await_run(state: str, call: Call, pending: Pending, launcher: str) -> None:
     """Raises OSError."""
     name = _name(call, _MASK if pending.get("mask") or pending.get("made") else _OUTCOME)
-    with open(open_to_append(f"{state}/pending/{name}"), "wb", buffering=0) as file:
-        file.truncate(0)
+    with open(open_to_append(f"{state}/pending/{name}"), "ab", buffering=0) as file:
+        if file.tell():  # on ext4, truncating makes the close wait for the disk
+            file.truncate(0)
         file.write(quick_json.dumps(pending).encode())
     # The launcher of version 0.1 throws away what the hook prints after a call.
     if _SILENCED in (text := read_text(launcher) or ""):

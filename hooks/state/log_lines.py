@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from ..decide.decision import is_worth_telling
-from ..decide.messages import advice_for, describe
-from ..effects.model import Read, Run, Write
+from ..effects.model import Read, Write
 from ..shell.holes import is_known
 
 TYPE_CHECKING = False
@@ -13,14 +11,11 @@ if TYPE_CHECKING:
     from ..clients.call import Call
     from ..context.context import Context
     from ..decide.decision import Decision
-    from ..decide.findings import Finding
-    from ..decide.narrowest import Keys
-    from ..effects.model import Effect, Effects
+    from ..effects.model import Effects
     from ..secrets.around import Secrets
-    from .entries import Change, Entry, LoggedFinding
+    from .entries import Change, Entry
 
 _LONGEST = 2000
-_MOST_EFFECTS = 20
 _MOST_CHANGES = 50
 
 
@@ -82,12 +77,16 @@ def log_line(
         "tool": call.tool,
         "input": summary(call, secrets, decision.found),
         "decision": decision.verdict,
-        "rules": list(dict.fromkeys(_name(finding, secrets) for finding in decision.findings)),
+        "rules": list(
+            dict.fromkeys(finding.logged_id(secrets.detector) for finding in decision.findings)
+        ),
     }
     if call.agent_id:
         line["agent_id"] = call.agent_id
     if decision.verdict in ("ask", "deny"):
-        _add_causes(line, decision, secrets)
+        from .log_causes import add_causes
+
+        add_causes(line, decision, secrets)
     if decision.queued:
         line.update({"decision": "ask", "outcome": "queued"})
     if decision.verdict != "deny" and (changes := _changes(decision, context)):
@@ -99,22 +98,6 @@ def log_line(
     if check:
         line["check"] = check
     return line
-
-
-def _add_causes(line: Entry, decision: Decision, secrets: Secrets) -> None:
-    found = decision.found
-    whole = not found or is_shown_whole(found, line["input"])
-    effects = [one for one in found.all if is_worth_telling(one)] if found else []
-    described = dict.fromkeys(
-        _described(one, decision, whole) for one in effects[: 3 * _MOST_EFFECTS]
-    )
-    line["effects"] = list(described)[:_MOST_EFFECTS]
-    line["findings"] = [_logged(finding, decision, secrets, whole) for finding in decision.findings]
-
-
-def is_shown_whole(found: Effects, shown: str) -> bool:
-    """What is masked or cut in the input must not come back in a command's description."""
-    return found.text in ("", shown)
 
 
 def _changes(decision: Decision, context: Context) -> dict[str, Change]:
@@ -136,44 +119,3 @@ def _changes(decision: Decision, context: Context) -> dict[str, Change]:
             break
     inside = f"{context.project.root}/"
     return {decision.hide(path.removeprefix(inside)): how for path, how in changes.items()}
-
-
-def keys_to_log(effect: Effect, found: Effects, whole: bool) -> Keys:
-    """Of a rule for just this effect. Empty if they would tell what the log leaves out."""
-    from ..decide.narrowest import narrowest_keys
-
-    if isinstance(effect, Run) and (not whole or found.expanded):
-        return {}
-    keys = narrowest_keys(effect, found.root)
-    text = " ".join(word for words in keys.values() for word in words)
-    return {} if found.secrets.detector.find(text) else keys
-
-
-def _logged(finding: Finding, decision: Decision, secrets: Secrets, whole: bool) -> LoggedFinding:
-    rule, effect, found = finding.rule, finding.effect, decision.found
-    logged: LoggedFinding = {
-        "id": _name(finding, secrets),
-        "verdict": finding.verdict,
-        "source": rule.source if rule else "",
-        "layer": rule.layer if rule else "",
-        "what": _described(effect, decision, whole) if effect else "",
-        "advice": secrets.detector.mask(advice_for(finding)),
-        "cause": finding.cause,
-        "file": rule.file if rule else "",
-    }
-    if effect and found and (keys := keys_to_log(effect, found, whole)):
-        logged["keys"] = keys
-    return logged
-
-
-def _described(effect: Effect, decision: Decision, whole: bool) -> str:
-    if not decision.found:
-        return ""
-    if isinstance(effect, Run) and not whole:
-        return decision.hide(f"run {decision.found.holes.show(effect.command.argv[0])} ...")
-    return describe(effect, decision.found)
-
-
-def _name(finding: Finding, secrets: Secrets) -> str:
-    """A rule from a client's settings is named by its text, which may be a whole command."""
-    return secrets.detector.redact(finding.id) if "(" in finding.id else finding.id

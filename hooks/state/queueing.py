@@ -12,7 +12,7 @@ from ..effects.model import Run, ToolUse, Unknown
 from . import audit
 from .approvals import give_up_on
 from .history import field_start, newest_first
-from .log_lines import is_shown_whole, keys_to_log
+from .log_causes import is_shown_whole, keys_to_log
 
 if TYPE_CHECKING:
     from ..clients.call import Call

@@ -6,7 +6,6 @@ import os
 
 from ...rules.files import remove
 from ..decide.findings import Standing
-from ..decide.messages import unpriced_in_words
 from ..decide.stored import Uncounted, Writes
 
 TYPE_CHECKING = False
@@ -61,6 +60,8 @@ class Transaction:
 
     def standing(self, charge: Charge) -> Standing:
         import sqlite3
+
+        from ..decide.messages import unpriced_in_words
 
         if self._ledger_fault:
             raise Uncounted(self._ledger_fault)
