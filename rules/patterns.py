@@ -49,7 +49,7 @@ def glob_matches(pattern: str, text: str) -> bool:
     """Match a glob in which a slash is nothing special."""
     if "?" not in pattern and "[" not in pattern:
         return stars_match(pattern, text)
-    if not stars_match(pattern.partition("[")[0].replace("?", "*") + "*", text):
+    if not text or not stars_match(pattern.partition("[")[0].replace("?", "*") + "*", text):
         return False  # which spares most calls the import of `re`
     from fnmatch import fnmatchcase
 

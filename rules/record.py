@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import marshal
 
+_set = object.__setattr__
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -32,7 +34,8 @@ else:
                 cls._positional = tuple(dict.fromkeys(names))
 
         def __init__(self, *values, **named):
-            self.__dict__.update(zip(self._positional, values, strict=False), **named)
+            named.update(zip(self._positional, values))  # noqa: B905
+            _set(self, "__dict__", named)
 
         def __setattr__(self, name, value):
             raise AttributeError(f"a {type(self).__name__} cannot be changed")
@@ -52,7 +55,7 @@ _CLASSES: dict[str, type[Record]] = {}
 def updated(record: AnyRecord, changes: Mapping[str, object]) -> AnyRecord:
     """As `replace`, for changes that come from a table which has been checked."""
     copy = object.__new__(type(record))
-    copy.__dict__.update(record.__dict__, **changes)
+    _set(copy, "__dict__", {**record.__dict__, **changes})
     return copy
 
 
@@ -87,7 +90,7 @@ def _flatten(record: Record) -> Flat:
 def _rebuild(flat: Flat) -> Any:
     kind, plain, nested = flat
     record = object.__new__(_CLASSES[kind])
-    record.__dict__.update(plain)
-    for name, inner in nested.items():
-        record.__dict__[name] = tuple(map(_rebuild, inner))
+    for name in nested:
+        plain[name] = tuple(map(_rebuild, nested[name]))
+    _set(record, "__dict__", plain)
     return record

@@ -13,10 +13,13 @@ from .regexes import Regexes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Callable, Mapping, Sequence
+    from typing import Any, TypeVar
 
     from ..clients.client import Client
     from .git import Git
+
+    Part = TypeVar("Part")
 
 
 class Context(Record):
@@ -31,7 +34,7 @@ class Context(Record):
     regexes: Regexes
     disk: Disk
     project: Project
-    started_git: list[Git]  # by the first use of `git`, in any copy of this context
+    parts: dict[object, Any]  # that `part` has made, for any copy of this context
     rule_files: tuple[str, ...] = ()  # that a program handed in
     given_branch: str | None = None  # by a test, in place of the real one
 
@@ -41,11 +44,14 @@ class Context(Record):
 
     @property
     def git(self) -> Git:
-        if not self.started_git:
-            from .git import Git
+        return self.part(_git_of)
 
-            self.started_git.append(Git(self.project, self.env, self.deadline))
-        return self.started_git[0]
+    def part(self, make: Callable[[Context], Part]) -> Part:
+        """Something that remembers what it has looked up. It is made when first needed."""
+        if make not in self.parts:
+            self.parts[make] = make(self)
+        part: Part = self.parts[make]
+        return part
 
     def home_of(self, user: str) -> str | None:
         import pwd
@@ -64,7 +70,7 @@ class Context(Record):
         if not folders:
             return self
         project = self.project.with_folders(folders)
-        return replace(self, project=project, started_git=[])
+        return replace(self, project=project, parts={})
 
     def for_next_call(self, now: float) -> Context:
         """Keeps what has been looked up on the disk and in git."""
@@ -88,5 +94,11 @@ def look_around(
     client = client or usual_client(env, locations.home, cache)
     project = Project(start, locations.home, env.get("TMPDIR", ""), disk, client)
     return Context(
-        now, env, locations, cache, client, deadline, Regexes(deadline), disk, project, []
+        now, env, locations, cache, client, deadline, Regexes(deadline), disk, project, {}
     )
+
+
+def _git_of(context: Context) -> Git:
+    from .git import Git
+
+    return Git(context.project, context.env, context.deadline)

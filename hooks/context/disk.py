@@ -135,11 +135,15 @@ class Disk:
 
     def work_tree(self, folder: str) -> str | None:
         """The nearest folder at or above this one that has a .git."""
-        while not os.path.exists(f"{folder}/.git"):
+        while not self._has_git(folder):
             folder = folder.rpartition("/")[0]
             if not folder:
                 return None
         return folder
+
+    def _has_git(self, folder: str) -> bool:
+        path = f"{folder}/.git"
+        return os.path.exists(path) if self.is_link(path) else self.exists(path)
 
     def git_folders(self, tree: str) -> GitFolders:
         own = f"{tree}/.git"

@@ -43,6 +43,7 @@ class Git:
         self.project, self.disk, self.env, self.deadline = project, project.disk, env, deadline
         self._answers: dict[tuple[str, ...], str | None] = {}
         self._scopes: set[str] = set()
+        self._indexes: dict[str, bytes] = {}
 
     def ask(self, tree: str, *args: str) -> str | None:
         if (tree, *args) not in self._answers:
@@ -154,15 +155,20 @@ class Git:
 
     def may_track(self, tree: str, path: str, if_unsure: bool = True) -> bool:
         """False only if the index surely has nothing at or below `path`. Saves starting git."""
+        if tree not in self._indexes:
+            self._indexes[tree] = self._plain_index(tree)
+        index, name = self._indexes[tree], os.fsencode(path[len(tree) + 1 :])
+        return (name + b"/" in index or name + b"\0" in index) if index and name else if_unsure
+
+    def _plain_index(self, tree: str) -> bytes:
+        """Empty unless every name stands in it in full."""
         folder = self.disk.git_folders(tree).own
         try:
             index = read_bytes(f"{folder}/index", 32 << 20)
         except OSError:
-            return if_unsure
+            return b""
         is_split = any(name.startswith("sharedindex.") for name in self.disk.names(folder))
-        plain = index[:8] in (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3") and not is_split
-        name = os.fsencode(path[len(tree) + 1 :])
-        return (name + b"/" in index or name + b"\0" in index) if plain and name else if_unsure
+        return index if index[:8] in (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3") and not is_split else b""
 
     def _scope(self, tree: str, path: str) -> list[str]:
         """Versions of git differ over a path inside a folder that they do not track."""

@@ -31,7 +31,7 @@ class Recorder:
     def __init__(self, context: Context, catalog: Catalog) -> None:
         self.context, self.catalog, self.disk = context, catalog, context.disk
         self.holes = Holes()
-        self.secrets = Secrets(context)
+        self.secrets = context.part(Secrets)
         self.expanded: dict[str, str] = {}
         self.earlier = Earlier()
         self.effects: list[Effect] = []

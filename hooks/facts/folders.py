@@ -74,22 +74,22 @@ class Folders:
 
     def untracked(self, effect: OnPath, folder: str, with_ignored: bool = True) -> Listing:
         """As `list_inside`, without what git tracks in the project, however much that is."""
+        key = effect, folder, with_ignored
+        if key not in self._untracked:
+            self._untracked[key] = self._list_untracked(*key)
+        return self._untracked[key]
+
+    def _list_untracked(self, effect: OnPath, folder: str, with_ignored: bool) -> Listing:
         within, project = effect.within or _EVERYTHING, self.context.project
         tree = project.work_tree(folder) if project.contains(folder) else None
-        if tree and within.git == ("tracked",) and not within.follows:
+        if not tree or within.follows:
+            return self.list_inside(effect, folder, thorough=False)
+        if within.git == ("tracked",):
             return Listing([], [])
-        paths = (
-            self.context.git.untracked(tree, folder, with_ignored)
-            if tree and not within.follows
-            else None
-        )
+        paths = self.context.git.untracked(tree, folder, with_ignored)
         if paths is None:
             return self.list_inside(effect, folder, thorough=False)
-        if (effect, folder, with_ignored) not in self._untracked:
-            self._untracked[effect, folder, with_ignored] = self._with_contents(
-                effect, folder, paths
-            )
-        return self._untracked[effect, folder, with_ignored]
+        return self._with_contents(effect, folder, paths)
 
     def _with_contents(self, effect: OnPath, folder: str, paths: list[str]) -> Listing:
         """These paths at or around the folder, with what is in those that are folders."""

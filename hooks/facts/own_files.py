@@ -21,7 +21,10 @@ def touches_guard(evidence: Evidence, effect: OnPath) -> bool:
     guarded = _guarded(evidence, effect) | dict.fromkeys(_rule_files(evidence, effect), False)
     if effect.how == "mkdir" and not guarded.get(effect.real) and ".toml" not in effect.real:
         return False  # a folder harms only where a file of settings or rules belongs
+    names = f"{effect.real.lower()}\0{effect.target.lower()}"
     for place, is_settings in guarded.items():
+        if place.lower() not in names and not place.startswith(effect.real):
+            continue
         if _is_within(evidence, effect.real, place) or is_within(effect.target, place):
             return not is_settings or not _keeps_hook(evidence, effect, place)
         if is_within(place, effect.real) and _takes(evidence, effect, place, is_settings):

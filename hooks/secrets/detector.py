@@ -151,7 +151,7 @@ class Detector:
         is_named = self._may_tell(name) and kind_of(name, shapes) in ("password", "secret")
         if is_named and clears(value, "any", shapes) and value not in ("{", "[", "|", ">"):
             values[value] = name
-        elif not values and is_location(value, shapes) and may_carry_login(name, shapes):
+        elif not values and may_carry_login(name, shapes) and is_location(value, shapes):
             path = value.partition("://")[2].partition("/")[2]
             if holds_random_text(path, shapes):
                 values[value] = name
