@@ -37,8 +37,8 @@ def one_file():
     assert saved.save([call.project + "/named"], call, 5).reference
 
 def is_due():
-    saved, call = store()
-    saved.is_due(call.session, call.prompt_id, call.project, call.time)
+    from permhooks.hooks.state.saved.marks import is_due
+    is_due(environment()["HOME"] + "/saved", "session", "prompt", os.getcwd(), time.time())
 
 def project():
     saved, call = store()

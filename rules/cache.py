@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    Places = dict[str, tuple[int, int, int]]  # by name: start, size and checksum
-
 MOST_FILES = 200
 MOST_BYTES = 20 << 20
 _MOST_USED = 20
@@ -47,16 +45,26 @@ def signature(*folders: str) -> tuple[int, ...]:
 
 
 class Shelf:
-    """Named pieces of one cache file. Each is checked only when it is taken."""
+    """Named pieces of one cache file. Each is checked only when it is taken.
 
-    def __init__(self, places: "Places", read: "Callable[[int, int], bytes]") -> None:
-        self.places, self._read = places, read
+    `names` gives each one's number, and `places` its start, size and checksum, in four bytes each.
+    """
+
+    def __init__(
+        self, names: dict[str, int], places: bytes, read: "Callable[[int, int], bytes]"
+    ) -> None:
+        self.names, self._places, self._read = names, places, read
 
     def take(self, name: str) -> bytes | None:
         """None if it is damaged."""
-        start, size, check = self.places[name]
-        piece = self._read(start, size)
-        return piece if crc32(piece) == check else None
+        at = self.names[name] * 12
+        start, size, check = (
+            self._places[at : at + 4],
+            self._places[at + 4 : at + 8],
+            self._places[at + 8 : at + 12],
+        )
+        piece = self._read(int.from_bytes(start), int.from_bytes(size))
+        return piece if crc32(piece).to_bytes(4) == check else None
 
 
 class _OpenFile:
@@ -109,22 +117,24 @@ class Cache:
             index = file.read(8, int.from_bytes(head[4:]))
             if crc32(index).to_bytes(4) != head[:4]:
                 return None
-            stored_key, places = marshal.loads(index)
+            stored_key, names, places = marshal.loads(index)
         except (OSError, ValueError, EOFError, TypeError):
             return None
         file.origin = 8 + len(index)
-        return Shelf(places, file.read) if stored_key == key else None
+        return Shelf(names, places, file.read) if stored_key == key else None
 
     def keep(self, name: str, key: "Any", pieces: dict[str, bytes]) -> Shelf:
-        place_of, end = {}, 0  # equal pieces are kept once
-        for piece in dict.fromkeys(pieces.values()):
-            place_of[piece] = end, len(piece), crc32(piece)
+        numbers: dict[bytes, int] = {}  # equal pieces are kept once
+        names = {one: numbers.setdefault(piece, len(numbers)) for one, piece in pieces.items()}
+        fields, end = [], 0
+        for piece in numbers:
+            fields += [end, len(piece), crc32(piece)]
             end += len(piece)
-        places = {one: place_of[piece] for one, piece in pieces.items()}
-        index, body = marshal.dumps((key, places)), b"".join(place_of)
+        places = b"".join(field.to_bytes(4) for field in fields)
+        index, body = marshal.dumps((key, names, places)), b"".join(numbers)
         if self._store(name, crc32(index).to_bytes(4) + len(index).to_bytes(4) + index + body):
             self._prune()
-        return Shelf(places, lambda start, size: body[start : start + size])
+        return Shelf(names, places, lambda start, size: body[start : start + size])
 
     def can_keep(self, name: str) -> bool:
         return self._store(name, bytes(4096))

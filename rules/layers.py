@@ -43,7 +43,8 @@ def combine(files: Sequence[RuleFile]) -> Policy:
     warnings = [warning for file in ranked for warning in file.warnings] + subfolder_errors
     index, hints = build_index(active)
     return Policy(
-        packed=[pack(rule) for rule in active],
+        count=len(active),
+        packed=[pack(rule) for rule in active].__getitem__,
         unpacked={},
         index=index,
         hints=hints,

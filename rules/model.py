@@ -194,7 +194,8 @@ class RuleTest(Record):
 class Policy(Record):
     """Everything in force for one project, with the layers already combined."""
 
-    packed: list[bytes]  # the rules
+    count: int  # of rules
+    packed: Callable[[int], bytes]  # a rule, by its number
     unpacked: dict[int, Rule]  # those that have been needed so far
     index: dict[str, list[int]]  # by "program", "program operand", "tool:x", "trait:x" or "kind:x"
     hints: dict[str, list[tuple[str, int]]]  # "path", "host" and "text": a literal, and its rule
@@ -221,8 +222,8 @@ class Policy(Record):
 
     def rule(self, number: int) -> Rule:
         if number not in self.unpacked:
-            self.unpacked[number] = unpack(Rule, self.packed[number])
+            self.unpacked[number] = unpack(Rule, self.packed(number))
         return self.unpacked[number]
 
     def rules(self) -> list[Rule]:
-        return [self.rule(number) for number in range(len(self.packed))]
+        return [self.rule(number) for number in range(self.count)]

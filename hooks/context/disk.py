@@ -57,8 +57,9 @@ class Disk:
     def mode(self, path: str) -> int:
         """The mode of the entry itself, or 0 if there is none."""
         if path not in self._modes:
+            is_below_nothing = self._modes.get(path.rpartition("/")[0] or "/") == 0
             try:
-                self._modes[path] = os.lstat(path).st_mode
+                self._modes[path] = 0 if is_below_nothing else os.lstat(path).st_mode
             except (OSError, ValueError):
                 self._modes[path] = 0
         return self._modes[path]

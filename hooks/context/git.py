@@ -56,7 +56,10 @@ class Git:
         without_filters = self._without_filters(tree) if tree else None
         if without_filters is None:
             return None
-        return self._run(folder, [*without_filters, *args], limit, may_fail=True)
+        key = folder, str(limit), *args
+        if key not in self._answers:
+            self._answers[key] = self._run(folder, [*without_filters, *args], limit, may_fail=True)
+        return self._answers[key]
 
     def tracks(self, path: str) -> bool:
         """Whether a file of the project is in the index."""

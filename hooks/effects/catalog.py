@@ -49,7 +49,7 @@ class Catalog:
     def built_in(self, name: str) -> Program | None:
         if not self._shelf:
             self._shelf = self.cache.find("programs", _version()) or self._compile()
-        if name in self._shelf.places and name not in self._unpacked:
+        if name in self._shelf.names and name not in self._unpacked:
             if (piece := self._shelf.take(name)) is None:
                 self._shelf = self._compile()
                 return self.built_in(name)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from ...rules.cache import signature
 from ...rules.locations import PACKAGE
 from ...rules.model import Policy
-from ...rules.record import Record, pack, replace, unpack
+from ...rules.record import Record, replace
 from ...rules.trust import record_path, trusted_projects
 from ..effects.catalog import PROGRAMS, Catalog
 from .gathering import Gathering, fingerprint, stamp
+from .shelving import cached_policy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -85,15 +86,14 @@ class Policies:
         inputs = self.version, list(map(fingerprint, sources)), trust, trees
         record = record_path(context.locations.state, project.root)
         key, last = (inputs, stamp(record)), self._last
-        if last is None or last[0] != key:
-            shelf = context.cache.find(name, key)
-            if not (packed := shelf and shelf.take("")):
-                from .compiling import compile_policy
 
-                own_files = self.handed is None
-                packed = pack(compile_policy(sources, trust, context, self.version, own_files))
-                context.cache.keep(name, key, {"": packed})
-            policy = unpack(Policy, packed)
+        def build() -> Policy:
+            from .compiling import compile_policy
+
+            return compile_policy(sources, trust, context, self.version, self.handed is None)
+
+        if last is None or last[0] != key:
+            policy = cached_policy(context.cache, name, key, build)
             last = self._last = key, policy, Catalog(context.cache, policy.programs)
         return last[1:]
 

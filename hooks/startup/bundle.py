@@ -33,7 +33,7 @@ class Bundle:
             from .compiling import compile_modules
 
             self.shelf = self.cache.keep(_NAME, sys.version, compile_modules(self._stamp))
-        self.names = self.shelf.places if self.shelf else {}
+        self.names = self.shelf.names if self.shelf else {}
 
     def install(self) -> None:
         builtins.__import__ = self._import

@@ -22,9 +22,9 @@ _LEADERS = (
     "effects.interpreter",
     "shell.evaluate.shell",
     "effects.dispatch",
-    "state.saving",
+    "state.saved.marks",
     "state.saved.saved_files",
-    "state.saved.saver",
+    "state.saved.project",
 )
 
 

@@ -24,11 +24,9 @@ def save_named(store: Store, matches: Matches, paths: Sequence[str]) -> Saving:
 
 
 def save_project(store: Store, matches: Matches, root: str) -> tuple[str, list[str]]:
-    """Once for each prompt. Returns the reference, and what the user must be told."""
-    call, evidence = matches.call, matches.evidence
+    """Returns the reference, and what the user must be told."""
+    evidence = matches.evidence
     saved = store.saved_files(matches.undo or {}, evidence.context.env)
-    if not saved.is_due(call.session, call.prompt, root, time.time()):
-        return "", []
     from ..facts.worth import is_built
 
     saving = saved.save_project(

@@ -4,6 +4,7 @@ cannot be counted asks."""
 from __future__ import annotations
 
 import os
+import time
 
 from ...rules.cache import checksum
 from ...rules.files import open_to_append, read_text, write_atomically
@@ -127,6 +128,13 @@ class Store:
         from .absence import current_absence
 
         return current_absence(self.folder, now) is not None
+
+    def must_save(self, call: Call, root: str) -> bool:
+        """A project is saved once for each prompt, by the real clock."""
+        from .saved.marks import is_due
+
+        folder = f"{self.folder}/saved"
+        return not self.dry and is_due(folder, call.session, call.prompt, root, time.time())
 
     def saved_files(self, settings: Mapping[UndoKey, int], env: Mapping[str, str]) -> SavedFiles:
         from .saved.model import Limits

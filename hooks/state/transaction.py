@@ -117,7 +117,7 @@ class Transaction:
             )
         if writes.mask_output or writes.changes.made:
             self.notices += self.store.await_run(self.call, writes.mask_output, writes.changes.made)
-        if writes.changes.project and not self.store.dry:
+        if writes.changes.project and self.store.must_save(self.call, writes.changes.project):
             from .saving import save_project
 
             saving, notices = save_project(self.store, self.matches, writes.changes.project)

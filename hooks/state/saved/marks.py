@@ -7,12 +7,12 @@ import os
 from ....rules.cache import checksum
 from ....rules.files import read_text
 from ....rules.record import Record
-from .model import FORMAT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .model import SavedCall, Saving
 
+_FORMAT = 1
 INTERVAL = 5 * 60  # between saves, on a client with no prompt id
 TRIES = 3  # for one prompt, at a save that runs out of time
 _WIDTH = 64
@@ -45,7 +45,12 @@ def read_mark(path: str) -> Mark:
         mark = Mark(prompt, int(time), int(tries_left), reference.strip())
     except ValueError:
         return _NONE
-    return mark if version == str(FORMAT) else _NONE
+    return mark if version == str(_FORMAT) else _NONE
+
+
+def is_due(store: str, session: str, prompt_id: str, root: str, now: float) -> bool:
+    """Whether the project is still to be saved, or waited for, for this prompt."""
+    return not read_mark(mark_path(store, session, root)).covers(prompt_id, now)
 
 
 def write_mark(fd: int, before: Mark, call: SavedCall, saving: Saving) -> None:
@@ -54,7 +59,7 @@ def write_mark(fd: int, before: Mark, call: SavedCall, saving: Saving) -> None:
     if any(one.cause == "out of time" for one in saving.failed):
         tries = before.tries_left if before.is_for(call.prompt_id, call.time) else TRIES
         tries_left = max(tries - 1, 0)
-    fields = (FORMAT, checksum(call.prompt_id), int(call.time), tries_left, saving.reference)
+    fields = (_FORMAT, checksum(call.prompt_id), int(call.time), tries_left, saving.reference)
     try:
         os.pwrite(fd, ",".join(map(str, fields)).ljust(_WIDTH).encode(), 0)
         os.ftruncate(fd, _WIDTH)

@@ -5,31 +5,30 @@ from __future__ import annotations
 import os
 import time
 
+from .copies import Copies
+from .finding import Found, find_named
+from .journal import Journal
 from .locks import Locked, Timer
+from .marks import is_due, mark_path, read_mark, write_mark
 from .model import DAY, Limits, SavedCall, SavedEntry, Saving, Unsaved, Version
+from .saver import Saver, cause_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
 
-    from .journal import Journal
-    from .saver import Saver
 
 _FINDING_SHARE = 0.6  # of the time, so that some is left to copy what was found
 _WAIT = 30  # seconds that the user's own commands wait for saves to end
 
 
 class SavedFiles:
-    """Most calls only ask `is_due`, so each method imports what it needs."""
-
     def __init__(self, folder: str, limits: Limits, env: Mapping[str, str]) -> None:
         """`env` gives PATH, to find git, and HOME, for the user's ignore rules."""
         self.folder, self.limits, self.env = os.path.abspath(folder), limits, env
 
     def save(self, paths: Iterable[str], call: SavedCall, time_left: float) -> Saving:
         """Saves files, links and whole folders as they are now, within `time_left` seconds."""
-        from .finding import Found, find_named
-        from .saver import Saver
 
         saver = Saver(self.folder, self.limits, Timer(time_left), whole_project=False)
         found = Found(self.folder, Timer(time_left * _FINDING_SHARE))
@@ -40,12 +39,6 @@ class SavedFiles:
         self._prune_if_due(saver, call, saving)
         return saving
 
-    def is_due(self, session: str, prompt_id: str, root: str, now: float) -> bool:
-        """Whether `save_project` is still to be called, or waited for, for this prompt."""
-        from .marks import mark_path, read_mark
-
-        return not read_mark(mark_path(self.folder, session, root)).covers(prompt_id, now)
-
     def save_project(
         self, root: str, call: SavedCall, skips: Callable[[str], bool], time_left: float
     ) -> Saving:
@@ -53,14 +46,11 @@ class SavedFiles:
 
         `skips` says of a folder that git ignores whether it holds dependencies or build output.
         """
-        from .finding import Found
-        from .marks import mark_path, read_mark, write_mark
         from .project import ProjectFinder
-        from .saver import Saver, cause_of
 
         timer, path = Timer(time_left), mark_path(self.folder, call.session, root)
         saver = Saver(self.folder, self.limits, timer, whole_project=True)
-        was_due = self.is_due(call.session, call.prompt_id, root, call.time)
+        was_due = is_due(self.folder, call.session, call.prompt_id, root, call.time)
         try:
             with Locked(path, timer) as fd:
                 mark = read_mark(path)
@@ -91,8 +81,6 @@ class SavedFiles:
         return [Version(*row) for row in self.journal().rows(entry)]
 
     def journal(self) -> Journal:
-        from .copies import Copies
-        from .journal import Journal
 
         return Journal(self.folder, Copies(self.folder))
 

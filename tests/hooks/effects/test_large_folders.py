@@ -2,7 +2,7 @@
 
 import pytest
 
-from permhooks.hooks.checks import path_guard
+from permhooks.hooks.checks import inside_folders
 from permhooks.hooks.effects.analysers.system import find
 
 
@@ -21,7 +21,7 @@ def test_the_same_rules_match(expression, world, monkeypatch):
     world.rules('[[deny]]\npath = "./**/guide.md"')
     found = []
     for many, ending in ((0, find._ending), (1 << 30, lambda args: "")):
-        monkeypatch.setattr(path_guard, "_MANY", many)
+        monkeypatch.setattr(inside_folders, "_MANY", many)
         monkeypatch.setattr(find, "_ending", ending)
         decision = world.decide(f"find . {expression}", session_id="")
         found.append((decision.verdict, decision.reason, repr(decision.writes.changes)))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from permhooks.hooks.state.saved import finding, saver
+from permhooks.hooks.state.saved import finding, marks, saver
 from permhooks.hooks.state.saved.model import Limits, SavedCall
 from permhooks.hooks.state.saved.saved_files import SavedFiles
 
@@ -26,4 +26,4 @@ def test_only_the_bulk_is_left_out(hurried, ignored, world, monkeypatch):
     assert saved >= {".env", "src/app.py", *others}
     assert (saved >= bulk.keys()) is (hurried is None)
     assert {one.cause for one in saving.failed} == ({"too many files"} if hurried else set())
-    assert not store.is_due("session", "prompt", root, 0)
+    assert not marks.is_due(store.folder, "session", "prompt", root, 0)

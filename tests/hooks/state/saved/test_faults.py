@@ -8,6 +8,7 @@ import pytest
 
 from permhooks.hooks.state.saved import copies, saver
 from permhooks.hooks.state.saved.locks import Locked, Timer
+from permhooks.hooks.state.saved.marks import is_due
 from permhooks.hooks.state.saved.plan import DAMAGED
 from permhooks.hooks.state.saved.restoring import restore
 from support.saving import Scene, settle, snapshot
@@ -152,7 +153,7 @@ def test_a_kill_in_mid_copy(scene):
             os._exit(0)
     assert os.waitpid(pid, 0)[1] == signal.SIGKILL
     assert not scene.saved.entries()
-    assert scene.saved.is_due("s", "p", str(scene.project), time.time())
+    assert is_due(scene.saved.folder, "s", "p", str(scene.project), time.time())
     reference = scene.save_project(prompt_id="p").reference
     scene.saved.prune(time.time())
     assert len(scene.copies()) == 1

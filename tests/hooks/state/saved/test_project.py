@@ -15,7 +15,9 @@ def scene(tmp_path):
 
 
 def is_due(scene, prompt_id, session="s", later=0):
-    return scene.saved.is_due(session, prompt_id, str(scene.project), time.time() + later)
+    return marks.is_due(
+        scene.saved.folder, session, prompt_id, str(scene.project), time.time() + later
+    )
 
 
 def test_it_saves_what_git_could_not_bring_back(scene):
