@@ -9,6 +9,7 @@ from .context.limits import LimitError
 from .decide.decision import QUEUED, Decision
 from .decide.engine import gather_evidence, match
 from .decide.findings import Finding, cannot_judge
+from .decide.saving import tree_to_save
 from .decide.stored import Writes
 from .decide.verdict import conclude
 from .secrets.around import Secrets
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from .context.context import Context
     from .decide.engine import Matches
     from .policy.policies import InForce, Policies
+    from .state.saved.repository import Repository
     from .state.store import Store
 
 
@@ -31,10 +33,12 @@ def judge(
 ) -> Decision:
     """With `check`, only that one of the four is run."""
     told: list[str] = []
-    away = store.is_away(context.now)
+    away, started = store.is_away(context.now), None
     try:
         in_force = policies.load(context)
-        decision = decide(find_matches(call, in_force, store, check), store, away)
+        evidence = gather_evidence(call, in_force, store.noted(call))
+        started = store.head_start(call, "" if check else tree_to_save(evidence), context.env)
+        decision = decide(match(call, in_force, evidence, check), store, away, started)
         told = [
             *decision.notices,
             *decision.on_trial(),
@@ -46,6 +50,9 @@ def judge(
         if decision.verdict != DENY and not check:
             decision = replace(decision, writes=Writes(mask_output=True))
             told = store.await_run(call, mask=True, made=())
+    finally:
+        if started:
+            started.end()
     context.deadline.restart()  # logging masks the call's text, even if time ran out on it
     line = log_line(call, decision, decision.secrets or Secrets(context), context, check)
     if decision.verdict == ASK and not call.mode.can_ask:
@@ -98,8 +105,10 @@ def find_matches(
     return match(call, in_force, gather_evidence(call, in_force, store.noted(call)), check)
 
 
-def decide(matches: Matches, store: Store, away: bool = False) -> Decision:
-    with Transaction(store, matches) as stored:
+def decide(
+    matches: Matches, store: Store, away: bool = False, started: Repository | None = None
+) -> Decision:
+    with Transaction(store, matches, started) as stored:
         decision = _queue_if(away, conclude(matches, stored))
         while not stored.commit(decision.writes):
             decision = _queue_if(away, conclude(matches, stored))

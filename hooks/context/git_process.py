@@ -59,7 +59,7 @@ def turned_off(drivers: Sequence[str]) -> list[str]:
 
 
 class GitProcess:
-    """It runs from the start of the `with` block, and is ended at its end.
+    """It runs from the moment it is made, and is ended at the end of a `with` block.
 
     Both folders are spelled out. Left to search, git would go from a broken `.git` up to another
     repository, and run that one's filters.
@@ -72,10 +72,7 @@ class GitProcess:
         folders = ["-C", folder or tree or "/"]
         if tree:
             folders += [f"--git-dir={tree}/.git", f"--work-tree={tree}"]
-        self._argv = [program, *folders, *settings, *args]
-        self._env = {**_ENVIRONMENT, "HOME": home}
-
-    def __enter__(self) -> GitProcess:
+        argv, env = [program, *folders, *settings, *args], {**_ENVIRONMENT, "HOME": home}
         self._pipe, writing = os.pipe()
         actions = [
             (os.POSIX_SPAWN_DUP2, writing, 1),
@@ -83,19 +80,26 @@ class GitProcess:
             (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
         ]
         try:
-            self._pid = os.posix_spawn(self._argv[0], self._argv, self._env, file_actions=actions)
+            self._pid = os.posix_spawn(program, argv, env, file_actions=actions)
         except (OSError, ValueError):
             os.close(self._pipe)
             raise GitFailed from None
         finally:
             os.close(writing)
+
+    def __enter__(self) -> GitProcess:
         return self
 
     def __exit__(self, *_: object) -> None:
-        os.close(self._pipe)
-        if self._pid:
-            os.kill(self._pid, 9)
-            os.waitpid(self._pid, 0)
+        self.end()
+
+    def end(self) -> None:
+        pipe, pid, self._pipe, self._pid = self._pipe, self._pid, -1, 0
+        if pipe >= 0:
+            os.close(pipe)
+        if pid:
+            os.kill(pid, 9)
+            os.waitpid(pid, 0)
 
     def output(
         self, time_left: Callable[[], float], limit: int = 1 << 30, may_fail: bool = False

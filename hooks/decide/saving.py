@@ -28,10 +28,7 @@ class Changes(Record):
 
 def changes_of(evidence: Evidence) -> Changes:
     effects = evidence.effects
-    if effects.kind == "inert" or all(
-        isinstance(one, Read) or one.subject == "host" or is_proven(evidence, one)
-        for one in effects.all
-    ):
+    if _only_looks(evidence):
         return Changes()
     project = evidence.project
     changed = [
@@ -48,6 +45,18 @@ def changes_of(evidence: Evidence) -> Changes:
         _tree_at_work(evidence),
         tuple(marks),
         tuple(made),
+    )
+
+
+def tree_to_save(evidence: Evidence) -> str:
+    """The `project` of its changes, which is known before any rule is tried."""
+    return _tree_at_work(evidence) if evidence.saves and not _only_looks(evidence) else ""
+
+
+def _only_looks(evidence: Evidence) -> bool:
+    return evidence.effects.kind == "inert" or all(
+        isinstance(one, Read) or one.subject == "host" or is_proven(evidence, one)
+        for one in evidence.effects.all
     )
 
 

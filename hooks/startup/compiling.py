@@ -23,8 +23,8 @@ _LEADERS = (
     "shell.evaluate.shell",
     "effects.dispatch",
     "state.saved.marks",
+    "state.saved.digests",
     "state.saved.saved_files",
-    "state.saved.project",
 )
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from ..decide.engine import Matches
     from .saved.model import Saving
+    from .saved.repository import Repository
     from .store import Store
 
 _MARGIN = 1.2  # seconds of the call's time that are left for answering
@@ -23,14 +24,20 @@ def save_named(store: Store, matches: Matches, paths: Sequence[str]) -> Saving:
     return saved.save(paths, _saved_call(matches), _time_left(matches))
 
 
-def save_project(store: Store, matches: Matches, root: str) -> tuple[str, list[str]]:
+def save_project(
+    store: Store, matches: Matches, root: str, started: Repository | None
+) -> tuple[str, list[str]]:
     """Returns the reference, and what the user must be told."""
     evidence = matches.evidence
     saved = store.saved_files(matches.undo or {}, evidence.context.env)
     from ..facts.worth import is_built
 
     saving = saved.save_project(
-        root, _saved_call(matches), lambda folder: is_built(evidence, folder), _time_left(matches)
+        root,
+        _saved_call(matches),
+        lambda folder: is_built(evidence, folder),
+        _time_left(matches),
+        started,
     )
     causes = {one.cause: one.path for one in reversed(saving.failed)}
     notices = [

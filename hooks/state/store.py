@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .entries import Entry
     from .grants import Grant
     from .ledger import Ledger
+    from .saved.repository import Repository
     from .saved.saved_files import SavedFiles
 
 _TOLD_BYTES = 34_000  # 2,000 notices. Past this, the older half goes
@@ -33,6 +34,7 @@ class Store:
 
     def __init__(self, folder: str, dry: bool = False, launcher: str = "") -> None:
         self.folder, self.dry, self.launcher = folder, dry, launcher
+        self._saved = f"{folder}/saved"
 
     def ledger(self) -> Ledger:
         from .ledger import Ledger
@@ -133,8 +135,14 @@ class Store:
         """A project is saved once for each prompt, by the real clock."""
         from .saved.marks import is_due
 
-        folder = f"{self.folder}/saved"
-        return not self.dry and is_due(folder, call.session, call.prompt, root, time.time())
+        return not self.dry and is_due(self._saved, call.session, call.prompt, root, time.time())
+
+    def head_start(self, call: Call, root: str, env: Mapping[str, str]) -> Repository | None:
+        if not root or not self.must_save(call, root):
+            return None
+        from .saved.head_start import head_start
+
+        return head_start(self._saved, root, env)
 
     def saved_files(self, settings: Mapping[UndoKey, int], env: Mapping[str, str]) -> SavedFiles:
         from .saved.model import Limits
@@ -146,7 +154,7 @@ class Store:
             settings.get("max_store", usual.max_store),
             settings.get("keep", usual.keep),
         )
-        return SavedFiles(f"{self.folder}/saved", limits, env)
+        return SavedFiles(self._saved, limits, env)
 
     def take_pending(self, call: Call, now: float) -> list[Pending]:
         from .approvals import take_pending

@@ -16,15 +16,16 @@ if TYPE_CHECKING:
     from ..decide.saving import Changes
     from .grants import Grant
     from .ledger import Ledger
+    from .saved.repository import Repository
     from .store import Store
 
 
 class Transaction:
     """The ledger is locked from the first look at a budget until the commit."""
 
-    def __init__(self, store: Store, matches: Matches) -> None:
+    def __init__(self, store: Store, matches: Matches, started: Repository | None) -> None:
         self.store, self.call, self.context = store, matches.call, matches.evidence.context
-        self.matches = matches
+        self.matches, self.started = matches, started
         self.references: list[str] = []
         self.notices: list[str] = []
         self._not_saved: list[tuple[str, str]] | None = None  # None: no save has been tried
@@ -120,7 +121,9 @@ class Transaction:
         if writes.changes.project and self.store.must_save(self.call, writes.changes.project):
             from .saving import save_project
 
-            saving, notices = save_project(self.store, self.matches, writes.changes.project)
+            saving, notices = save_project(
+                self.store, self.matches, writes.changes.project, self.started
+            )
             self.references += filter(None, [saving])
             self.notices += filter(self.store.is_news, notices)
         return True

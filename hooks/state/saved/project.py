@@ -5,18 +5,17 @@ from __future__ import annotations
 import os
 import stat
 
-from ....rules.files import is_within, list_folder
-from ....rules.locations import Locations
-from ...context.git_process import GitFailed, find_git
+from ....rules.files import list_folder
+from ...context.git_process import GitFailed
 from .model import CHANGED, IGNORED, IN_IGNORED_FOLDER, UNTRACKED
-from .repository import Repository
+from .repository import repository_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
 
     from .finding import Found
-    from .repository import Survey
+    from .repository import Repository, Survey
 
 _PLACEHOLDERS = (".gitignore", ".gitkeep", ".keep")
 
@@ -29,17 +28,13 @@ class ProjectFinder:
         self._trees: list[str] = []
         self._folders: list[tuple[str, int]] = []
 
-    def find(self, root: str) -> None:
+    def find(self, root: str, started: Repository | None) -> None:
         """Repositories come before folders, since a folder can take all the time there is."""
         root = os.path.realpath(root)
-        program, home = (
-            find_git(self.env, lambda path: is_within(os.path.realpath(path), root)),
-            Locations(self.env).home,
-        )
         self._queue(root, UNTRACKED)
         while self._trees or self._folders:
             if self._trees:
-                self._find_in_tree(self._trees.pop(0), program, home)
+                self._find_in_tree(self._trees.pop(0), root, started)
             else:
                 self.found.walk(*self._folders.pop(), enters=self._enters)
 
@@ -56,12 +51,14 @@ class ProjectFinder:
             return False
         return not self.skips(folder)
 
-    def _find_in_tree(self, tree: str, program: str | None, home: str) -> None:
+    def _find_in_tree(self, tree: str, root: str, started: Repository | None) -> None:
         try:
             self.found.timer.check()
-            if not program:
-                raise GitFailed
-            self._add(tree, Repository(tree, program, home, self.store, self.found.timer).survey())
+            if started and started.tree == tree:
+                repository, started.timer = started, self.found.timer
+            else:
+                repository = repository_at(tree, root, self.store, self.env, self.found.timer)
+            self._add(tree, repository.survey())
         except TimeoutError:
             self.found.fail(tree, "out of time")
         except (GitFailed, OSError):

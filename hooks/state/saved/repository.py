@@ -10,14 +10,24 @@ import os
 
 from ....rules import quick_json
 from ....rules.cache import checksum
-from ....rules.files import read_bytes, read_text, write_atomically
+from ....rules.files import is_within, read_bytes, read_text, write_atomically
+from ....rules.locations import Locations
 from ....rules.record import Record
-from ...context.git_process import GitProcess, filter_drivers, personal_settings, turned_off
+from ...context.git_process import (
+    GitFailed,
+    GitProcess,
+    filter_drivers,
+    find_git,
+    personal_settings,
+    turned_off,
+)
 from .digests import is_settled, new_hash, stamp
 from .model import FORMAT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from .locks import Timer
 
 # Git is kept out of submodules, where it would run the filters of their own configuration.
@@ -63,10 +73,20 @@ class Repository:
         self._notes = Notes(f"{store}/trees/{checksum(tree)}")
         self._own = _pointed_to(tree, ".git", "gitdir: ") or f"{tree}/.git"
         self._shared = _pointed_to(self._own, "commondir") or self._own
+        self._status: GitProcess | None = None
+
+    def start(self) -> GitProcess:
+        """Sets git to work on the survey. Raises as that does."""
+        self._status = self._status or self._git(*self._without_filters(), *_STATUS.split())
+        return self._status
+
+    def end(self) -> None:
+        if self._status:
+            self._status.end()
 
     def survey(self) -> Survey:
         """Raises GitFailed, or TimeoutError."""
-        with self._git(*self._without_filters(), *_STATUS.split()) as status:
+        with self.start() as status:
             survey = Survey([], [], [], self._unwatched())
             lines = status.output(self._time_left).split("\0")[:-1]
         lists = {"??": survey.untracked, "!!": survey.ignored}
@@ -124,6 +144,16 @@ class Repository:
                 if not is_missing or path == own[0]:
                     texts.append(b"include")  # which leaves it to git to say
         return b"\0".join(texts)
+
+
+def repository_at(
+    tree: str, root: str, store: str, env: Mapping[str, str], timer: Timer
+) -> Repository:
+    """`root` is that of the project, from which git is never taken. Raises GitFailed."""
+    program = find_git(env, lambda path: is_within(os.path.realpath(path), root))
+    if not program:
+        raise GitFailed
+    return Repository(tree, program, Locations(env).home, store, timer)
 
 
 def _pointed_to(folder: str, name: str, prefix: str = "") -> str | None:

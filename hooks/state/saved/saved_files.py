@@ -17,6 +17,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
 
+    from .repository import Repository
+
 
 _FINDING_SHARE = 0.6  # of the time, so that some is left to copy what was found
 _WAIT = 30  # seconds that the user's own commands wait for saves to end
@@ -40,12 +42,19 @@ class SavedFiles:
         return saving
 
     def save_project(
-        self, root: str, call: SavedCall, skips: Callable[[str], bool], time_left: float
+        self,
+        root: str,
+        call: SavedCall,
+        skips: Callable[[str], bool],
+        time_left: float,
+        started: Repository | None = None,
     ) -> Saving:
         """Saves what git could not bring back. If a parallel call is at it, waits for that one.
 
         `skips` says of a folder that git ignores whether it holds dependencies or build output.
+        `started` is the repository at `root`, if git is at work on it already.
         """
+
         from .project import ProjectFinder
 
         timer, path = Timer(time_left), mark_path(self.folder, call.session, root)
@@ -57,7 +66,7 @@ class SavedFiles:
                 if was_due and mark.covers(call.prompt_id, call.time):
                     return Saving(mark.reference)
                 found = Found(self.folder, Timer(timer.left() * _FINDING_SHARE))
-                ProjectFinder(found, self.folder, skips, self.env).find(root)
+                ProjectFinder(found, self.folder, skips, self.env).find(root, started)
                 saving = saver.save(found, call)
                 write_mark(fd, mark, call, saving)
         except OSError as error:
