@@ -57,7 +57,11 @@ def glob_matches(pattern: str, text: str) -> bool:
 
 
 def any_glob(patterns: Iterable[str], text: str) -> bool:
-    return any(glob_matches(pattern, text) for pattern in patterns)
+    for pattern in patterns:
+        is_plain = "*" not in pattern and "?" not in pattern and "[" not in pattern
+        if pattern == text if is_plain else glob_matches(pattern, text):
+            return True
+    return False
 
 
 def rest_matches(pattern: PathPattern, rest: str, fold: bool) -> bool:

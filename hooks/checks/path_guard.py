@@ -22,9 +22,15 @@ class PathGuard:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence, self.context = evidence, evidence.context
         self.disk, self.project = evidence.disk, evidence.project
+        self._bases: dict[PathPattern, list[str]] = {}
 
     def bases(self, pattern: PathPattern) -> list[str]:
         """Where an anchored pattern's literal folder is: in each work tree, or behind links."""
+        if pattern not in self._bases:
+            self._bases[pattern] = self._find_bases(pattern)
+        return self._bases[pattern]
+
+    def _find_bases(self, pattern: PathPattern) -> list[str]:
         if pattern.anchor == "root":
             return [
                 os.path.normpath(f"{tree.rstrip('/')}/{pattern.folder}")

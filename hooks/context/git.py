@@ -96,6 +96,8 @@ class Git:
             return []
         answer = self.ask(tree, "--literal-pathspecs", "ls-files", "-z", "-v", "--", path) or ""
         tags = ("h", "s", "S") if skipped_too else ("h",)
+        if not any(answer.startswith(tag) or f"\0{tag}" in answer for tag in tags):
+            return []
         return [
             Change("changed", f"{tree}/{line[2:]}")
             for line in answer.split("\0")
@@ -161,7 +163,12 @@ class Git:
         if tree not in self._indexes:
             self._indexes[tree] = self._plain_index(tree)
         index, name = self._indexes[tree], os.fsencode(path[len(tree) + 1 :])
-        return (name + b"/" in index or name + b"\0" in index) if index and name else if_unsure
+        if not index or not name:
+            return if_unsure
+        at = index.find(name)
+        while at >= 0 and not index.startswith((b"/", b"\0"), at + len(name)):
+            at = index.find(name, at + 1)
+        return at >= 0
 
     def _plain_index(self, tree: str) -> bytes:
         """Empty unless every name stands in it in full."""

@@ -129,7 +129,8 @@ class Files:
     def exists(self, path: str) -> bool:
         if self.recorder.machine:
             return False
-        return self.disk.exists(path) or self.disk.real(path) in self.earlier.made
+        made = self.earlier.made
+        return self.disk.exists(path) or (bool(made) and self.disk.real(path) in made)
 
     def some_of(self, folder: str, pattern: str) -> str:
         from .lists import matching

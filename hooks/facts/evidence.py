@@ -35,6 +35,7 @@ class Evidence:
         # Worked out once:
         self._folders: Folders | None = None
         self.guarded: dict[str, bool] = {}
+        self.touches_guard: dict[Effect, bool] = {}
         self.emptied: dict[tuple[str, Way], bool] = {}
 
     @property

@@ -42,7 +42,9 @@ def _unknown(how: Uncertainty) -> Test:
 def _guard(evidence: Evidence, effect: OnPath) -> bool:
     from .own_files import touches_guard
 
-    return touches_guard(evidence, effect)
+    if effect not in evidence.touches_guard:
+        evidence.touches_guard[effect] = touches_guard(evidence, effect)
+    return evidence.touches_guard[effect]
 
 
 def _unsaved(evidence: Evidence, effect: OnPath) -> bool:

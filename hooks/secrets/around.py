@@ -28,6 +28,7 @@ _DEEPEST = 3
 _ENTRIES = 3000
 _WATCHED_FOLDERS = 60
 _SEARCH_AGAIN = 300  # seconds, for secret files in the other folders
+_detectors: list[Detector] = []  # one for the process, since it remembers what it has worked out
 
 
 class Sighting(Record):
@@ -38,7 +39,9 @@ class Sighting(Record):
 class Secrets:
     def __init__(self, context: Context) -> None:
         self.context, self.disk = context, context.disk
-        self.by_shape = Detector(context.cache.table(SHAPES))
+        if not _detectors:
+            _detectors.append(Detector(context.cache.table(SHAPES)))
+        self.by_shape = _detectors[0]
         self._detector: Detector | None = None
         self._files: list[str] | None = None
         self._found: dict[str, list[Found]] = {}

@@ -35,15 +35,20 @@ class Detector:
         self._shapes = Shapes(table)
         self._values: dict[str, str] = {}
         self._known: Known | None = None
+        # A program that judges many calls asks the same each time.
+        self._last_env: tuple[dict[str, str], dict[str, str]] = {}, {}
+        self._last_made: Detector | None = None
 
     def with_values(self, values: Mapping[str, str]) -> Detector:
         """One that also finds these values, each with its label, wherever they turn up."""
         from .known import Known
 
-        detector = Detector(self._shapes.table)
-        detector._shapes = self._shapes
-        detector._values = {**self._values, **values}
-        detector._known = Known(detector._values, self._shapes)
+        values, detector = {**self._values, **values}, self._last_made
+        if not detector or detector._values != values:
+            detector = Detector(self._shapes.table)
+            detector._shapes, detector._values = self._shapes, values
+            detector._known = Known(values, self._shapes)
+            self._last_made = detector
         return detector
 
     def find(self, text: str) -> list[Found]:
@@ -100,10 +105,13 @@ class Detector:
 
     def values_of(self, env: Mapping[str, str]) -> dict[str, str]:
         """As `values_in`, for variables: of a URL it takes only the password."""
-        values: dict[str, str] = {}
-        for name, value in env.items():
-            values.update(self._values_of_setting(name, value))
-        return values
+        env, (last, values) = dict(env), self._last_env
+        if env != last:
+            values = {}
+            for name, value in env.items():
+                values.update(self._values_of_setting(name, value))
+            self._last_env = env, values
+        return dict(values)
 
     def _findings(self, text: Text, wary: bool) -> list[Found]:
         """Those with the most exact labels come first."""

@@ -75,7 +75,7 @@ class Holes:
         return text if sink.exact else self.new("$(...)", text)
 
     def inside(self, text: str) -> list[Hole]:
-        if text.isascii():
+        if text.isascii() or not self._all:
             return []
         return [self._all[char] for char in dict.fromkeys(text) if char in self._all]
 

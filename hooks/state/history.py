@@ -6,6 +6,7 @@ import json
 import os
 import time
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from ...rules.files import list_folder
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 _START = b'{"format": '
 _BLOCK = 1 << 18
-_TEXTS = ("time", "project", "session", "agent", "id", "tool", "input", "decision")
+_texts = itemgetter("time", "project", "session", "agent", "id", "tool", "input", "decision")
 _decode = json.JSONDecoder().raw_decode
 
 OnRead = Callable[[int], None]  # is told how many bytes have been read so far
@@ -42,12 +43,11 @@ def field_start(name: str, value: str) -> bytes:
 def parse(line: bytes) -> Entry | None:
     """A full disk can leave a torn line, with a whole one straight after it."""
     try:
-        entry = _decode(line[max(line.rfind(_START), 0) :].decode())[0]
-    except (ValueError, RecursionError):
+        entry: Entry = _decode(line[max(line.rfind(_START), 0) :].decode())[0]
+        "".join(_texts(entry))  # fails unless each is there, and is a text
+        return entry if isinstance(entry["rules"], list) else None
+    except (ValueError, RecursionError, TypeError, KeyError):
         return None
-    whole = isinstance(entry, dict) and {*map(type, map(entry.get, _TEXTS))} == {str}
-    found: Entry = entry
-    return found if whole and isinstance(entry.get("rules"), list) else None
 
 
 def oldest_first(
