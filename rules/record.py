@@ -34,8 +34,7 @@ else:
                 cls._positional = tuple(dict.fromkeys(names))
 
         def __init__(self, *values, **named):
-            named.update(zip(self._positional, values))  # noqa: B905
-            _set(self, "__dict__", named)
+            self.__dict__.update(zip(self._positional, values), **named)  # noqa: B905
 
         def __setattr__(self, name, value):
             raise AttributeError(f"a {type(self).__name__} cannot be changed")

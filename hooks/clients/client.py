@@ -111,6 +111,12 @@ if TYPE_CHECKING:
         def hook_files(self, folders: list[str]) -> list[str]:
             """Settings files that may, for the user and for any client started in these folders."""
 
+        def is_settings_file(self, path: str) -> bool:
+            """By its name alone, wherever it lies."""
+
+        def changes_hooks(self, before: str, after: str) -> bool:
+            """Whether such a file, changed so, has other hooks than it had."""
+
         def keeps_hook(self, path: str, before: str, after: str) -> bool:
             """Whether such a file, changed so, leaves the guard as it was."""
 

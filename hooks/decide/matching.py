@@ -9,7 +9,7 @@ from __future__ import annotations
 from ...rules.model import ALLOW, ASK, BUILT_IN, NATIVE, Rule
 from ...rules.record import Record, unpack
 from ..checks.path_guard import PathGuard
-from ..effects.model import OnPath, Run, ToolUse, Unknown, Write
+from ..effects.model import OnPath, Run, ToolUse, Unknown
 from ..facts.flows import is_handed_on, may_be_handed_on
 from ..facts.proof import is_proven
 from ..facts.table import FACTS
@@ -200,7 +200,9 @@ class Matcher:
 
             return is_handed_on(self.evidence, effect, is_protected)
         if fact == "guard" and rule.verdict == ASK:
-            return FACTS[fact](self.evidence, effect) or _edits_hooks(self.evidence, effect)
+            from ..facts.own_files import edits_hooks
+
+            return FACTS[fact](self.evidence, effect) or edits_hooks(self.evidence, effect)
         return FACTS[fact](self.evidence, effect)
 
     def _is_covered(self, effect: Effect, layer: Layer | None) -> bool:
@@ -247,17 +249,6 @@ class Matcher:
             if one.subject in ("tool", "run", effect.subject)
             for hit in self._widely(one, effect, allow)
         )
-
-
-def _edits_hooks(evidence: Evidence, effect: Effect) -> bool:
-    """Any hook can change a call after we have judged it. That is reason to ask, not to deny."""
-    if not isinstance(effect, Write) or not effect.is_on_disk:
-        return False
-    if not effect.target.lower().endswith(".json") and not evidence.guarded.get(effect.real):
-        return False
-    from .other_hooks import edits_hooks
-
-    return edits_hooks(evidence, effect)
 
 
 def _is_passing_mention(effect: Effect) -> bool:

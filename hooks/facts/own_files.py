@@ -11,7 +11,7 @@ from ..effects.model import Delete, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..effects.model import OnPath
+    from ..effects.model import Effect, OnPath
     from .evidence import Evidence
 
 _PACKAGES = ("rules", "hooks", "installer", "cli", "sdk")
@@ -30,6 +30,18 @@ def touches_guard(evidence: Evidence, effect: OnPath) -> bool:
         if is_within(place, effect.real) and _takes(evidence, effect, place, is_settings):
             return True
     return False
+
+
+def edits_hooks(evidence: Evidence, effect: Effect) -> bool:
+    """Any hook can change a call after we have judged it. That is reason to ask, not to deny."""
+    if not isinstance(effect, Write) or not effect.is_on_disk:
+        return False
+    client, paths = evidence.context.client, (effect.target, effect.real)
+    if not any(evidence.guarded.get(path) or client.is_settings_file(path) for path in paths):
+        return False
+    before = evidence.disk.text(effect.real, 16 << 20) or "{}"
+    after = effect.text_after(before)
+    return after is not None and client.changes_hooks(before, after)
 
 
 def _rule_files(evidence: Evidence, effect: OnPath) -> list[str]:

@@ -25,6 +25,8 @@ _LEADERS = (
     "state.saved.marks",
     "state.saved.digests",
     "state.saved.saved_files",
+    "context.git_process",
+    "state.saved.head_start",
 )
 
 

@@ -86,6 +86,11 @@ def waiting_for(state: str, call: Call) -> list[str]:
     return _paths(state, checksum(call.session + call.id))
 
 
+def is_run_awaited(state: str, call: Call) -> bool:
+    paths = (f"{state}/pending/{_name(call, kind)}" for kind in (_MASK, _OUTCOME))
+    return any(os.access(path, os.F_OK) for path in paths)
+
+
 def give_up_on(state: str, call: Call) -> None:
     """It will not run. Its id is a guess, so what waits for a different input stays."""
     for path in waiting_for(state, call):

@@ -119,9 +119,9 @@ class Store:
         """Whether the hook will be started again after this call."""
         if not self.launcher or not call.id:
             return False
-        from .approvals import waiting_for
+        from .approvals import is_run_awaited
 
-        return bool(waiting_for(self.folder, call))
+        return is_run_awaited(self.folder, call)
 
     def is_away(self, now: float) -> bool:
         """A trial call is answered as if the user were there."""

@@ -133,6 +133,14 @@ class Claude:
         own = [f"{place}/{name}" for place in places for name in SETTINGS_NAMES]
         return own + settings_files(self.env, self.home, folders)
 
+    def is_settings_file(self, path: str) -> bool:
+        return path.lower().endswith(tuple(f"/.claude/{name}" for name in SETTINGS_NAMES))
+
+    def changes_hooks(self, before: str, after: str) -> bool:
+        from .settings_shape import changes_hooks
+
+        return changes_hooks(before, after)
+
     def keeps_hook(self, path: str, before: str, after: str) -> bool:
         from ..hook_places import is_of_other_client, keeps_other_hooks
         from .settings_shape import keeps_hook

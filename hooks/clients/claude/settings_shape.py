@@ -8,17 +8,13 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING, NoReturn
 
-from .registration import PERSONAL_FILE, SHARED_FILE, find_ours
+from .registration import find_ours
 from .settings_schema import flaws, table
 
 if TYPE_CHECKING:
     from ..call import Json
 
 _LONGEST = 1 << 19  # characters; we have not seen the client load a longer file
-
-
-def is_settings_file(path: str) -> bool:
-    return path.lower().endswith((f"/{SHARED_FILE}", f"/{PERSONAL_FILE}"))
 
 
 def keeps_hook(old_text: str, new_text: str, must_load: bool) -> bool:
