@@ -8,7 +8,6 @@ import os
 import sys
 from zlib import crc32
 
-from .files import list_folder, remove, write_atomically
 from .locations import PACKAGE
 
 TYPE_CHECKING = False
@@ -16,9 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-MOST_FILES = 200
-MOST_BYTES = 20 << 20
-_MOST_USED = 20
+_MOST_USED = 20  # files that this process used first, and that it does not prune
 _LIMIT = 256 << 20
 _used: set[str] = set()
 _tables: "dict[str, dict[Any, Any]]" = {}
@@ -39,7 +36,7 @@ def signature(*folders: str) -> tuple[int, ...]:
     """Changes whenever a file of ours in one of these folders does."""
     paths = list(folders)
     if is_checkout():
-        names = (f"{folder}/{name}" for folder in folders for name in list_folder(folder))
+        names = (f"{folder}/{name}" for folder in folders for name in sorted(os.listdir(folder)))
         paths = [name for name in names if name.endswith((".py", ".toml"))]
     return tuple(os.stat(path).st_ctime_ns for path in paths)
 
@@ -92,6 +89,7 @@ class Cache:
 
     def __init__(self, folder: str) -> None:
         self.folder = folder
+        self._table_shelf: Shelf | None = None
 
     def value(self, name: str, key: object, build: "Callable[[], bytes]") -> bytes:
         """What `build` gave for this `key`."""
@@ -102,11 +100,23 @@ class Cache:
         return value
 
     def table(self, path: str) -> "dict[Any, Any]":
-        """A TOML file that ships with permhooks."""
-        if path not in _tables:
-            data = self.value(path, os.stat(path).st_ctime_ns, lambda: _parsed(path))
-            _tables[path] = marshal.loads(data)
+        """A TOML file that ships with permhooks. They are all cached together."""
+        if path not in _tables and not self._take_table(path):
+            from .cache_writing import all_tables, read_table
+
+            if self.can_keep("tables"):
+                self._table_shelf = self.keep("tables", None, all_tables())
+            _tables[path] = read_table(path)
         return _tables[path]
+
+    def _take_table(self, path: str) -> bool:
+        shelf = self._table_shelf = self._table_shelf or self.find("tables", None)
+        if not shelf or path not in shelf.names or not (piece := shelf.take(path)):
+            return False
+        stamp, table = marshal.loads(piece)
+        if stamp == os.stat(path).st_ctime_ns:
+            _tables[path] = table
+        return path in _tables
 
     def find(self, name: str, key: object) -> Shelf | None:
         if not self.folder:
@@ -124,58 +134,27 @@ class Cache:
         return Shelf(names, places, file.read) if stored_key == key else None
 
     def keep(self, name: str, key: "Any", pieces: dict[str, bytes]) -> Shelf:
-        numbers: dict[bytes, int] = {}  # equal pieces are kept once
-        names = {one: numbers.setdefault(piece, len(numbers)) for one, piece in pieces.items()}
-        fields, end = [], 0
-        for piece in numbers:
-            fields += [end, len(piece), crc32(piece)]
-            end += len(piece)
-        places = b"".join(field.to_bytes(4) for field in fields)
-        index, body = marshal.dumps((key, names, places)), b"".join(numbers)
-        if self._store(name, crc32(index).to_bytes(4) + len(index).to_bytes(4) + index + body):
-            self._prune()
+        from .cache_writing import prune, shelved, store
+
+        names, places, body = shelved(pieces)
+        index = marshal.dumps((key, names, places))
+        head = crc32(index).to_bytes(4) + len(index).to_bytes(4)
+        if self.folder and store(self._path(name), head + index + body):
+            prune(self.folder, _used)
         return Shelf(names, places, lambda start, size: body[start : start + size])
 
     def can_keep(self, name: str) -> bool:
-        return self._store(name, bytes(4096))
+        from .cache_writing import store
+
+        return bool(self.folder) and store(self._path(name), bytes(4096))
 
     def forget(self, name: str) -> None:
-        remove(self._path(name))
+        from .files import remove
 
-    def _prune(self) -> None:
-        """The oldest go first, but not those that this process used first."""
-        files = []
-        for path in (f"{self.folder}/{name}" for name in list_folder(self.folder)):
-            try:
-                if path in _used:
-                    os.utime(path)
-                status = os.lstat(path)
-            except OSError:
-                continue
-            files.append((status.st_mtime, status.st_size, path))
-        total = 0
-        for count, (_, size, path) in enumerate(sorted(files, reverse=True)):
-            total += size
-            if (count >= MOST_FILES or total > MOST_BYTES) and path not in _used:
-                remove(path)
+        remove(self._path(name))
 
     def _path(self, name: str) -> str:
         path = f"{self.folder}/{checksum(name + __file__)}.{sys.implementation.cache_tag}"
         if len(_used) < _MOST_USED:
             _used.add(path)
         return path
-
-    def _store(self, name: str, data: bytes) -> bool:
-        try:
-            if self.folder:
-                write_atomically(self._path(name), data, durable=False)
-        except OSError:
-            return False
-        return bool(self.folder)
-
-
-def _parsed(path: str) -> bytes:
-    import tomllib
-
-    with open(path, "rb") as file:
-        return marshal.dumps(tomllib.load(file))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import marshal
 
-from ...rules.cache import signature
+from ...rules.cache import checksum, signature
 from ...rules.record import Record
 from ..context.disk import Disk
 from .detector import Detector
@@ -20,9 +20,12 @@ if TYPE_CHECKING:
     Places = dict[Literal["starts", "ends", "but-holding", "but-ending", "skipped"], list[str]]
 
 LOOKED_AT = 512 << 10  # bytes of one file, or of what git would print
-_PLACES = f"{__file__.rpartition('/')[0]}/places.toml"
+_FOLDER = __file__.rpartition("/")[0]
+_PLACES = f"{_FOLDER}/places.toml"
+_FEW_VARIABLES = 8  # are as quick to look into as to look up
 _SECRET_FILE_BYTES = 64 << 10
 _MOST_SECRET_FILES = 40
+_MOST_VARIABLES = 300
 _MOST_TEXTS = 64
 _DEEPEST = 3
 _ENTRIES = 3000
@@ -50,16 +53,37 @@ class Secrets:
     def detector(self) -> Detector:
         """By shape, and by value too."""
         if self._detector is None:
-            values = self.by_shape.values_of(self.context.env)
+            values = self._values_of_variables()
             for path in self.secret_files():
                 values |= self._values_in(path)
             self._detector = self.by_shape.with_values(values) if values else self.by_shape
         return self._detector
 
+    def _values_of_variables(self) -> dict[str, str]:
+        """The cache has a checksum of each variable that was found to hold no secret."""
+        cache, env = self.context.cache, self.context.env
+        if len(env) <= _FEW_VARIABLES:
+            return self.by_shape.values_of(env)
+        version = signature(_FOLDER)
+        shelf = cache.find("plain variables", version)
+        known = set(((shelf and shelf.take("")) or b"").decode().split())
+        values: dict[str, str] = {}
+        plain = set()
+        for name, value in env.items():
+            mark = checksum(f"{name}={value}")
+            if mark not in known and (found := self.by_shape.values_of({name: value})):
+                values |= found
+            else:
+                plain.add(mark)
+        if len(plain - known) > _FEW_VARIABLES:
+            older = known if len(known) < _MOST_VARIABLES else set()
+            cache.keep("plain variables", version, {"": " ".join(plain | older).encode()})
+        return values
+
     def _values_in(self, path: str) -> dict[str, str]:
         """Finding them is slow, so the cache has where they stand, and never what they are."""
         cache, name = self.context.cache, f"values {path}"
-        key = self.disk.settled_stamp(path), signature(SHAPES.rpartition("/")[0])
+        key = self.disk.settled_stamp(path), signature(_FOLDER)
         text = self.disk.text(path, _SECRET_FILE_BYTES) or ""
         if key[0] != self.disk.settled_stamp(path) or not key[0]:
             return self.by_shape.values_in(text)

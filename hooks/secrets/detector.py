@@ -35,9 +35,7 @@ class Detector:
         self._shapes = Shapes(table)
         self._values: dict[str, str] = {}
         self._known: Known | None = None
-        # A program that judges many calls asks the same each time.
-        self._last_env: tuple[dict[str, str], dict[str, str]] = {}, {}
-        self._last_made: Detector | None = None
+        self._last_made: Detector | None = None  # a program asks for the same at each call
 
     def with_values(self, values: Mapping[str, str]) -> Detector:
         """One that also finds these values, each with its label, wherever they turn up."""
@@ -105,13 +103,10 @@ class Detector:
 
     def values_of(self, env: Mapping[str, str]) -> dict[str, str]:
         """As `values_in`, for variables: of a URL it takes only the password."""
-        env, (last, values) = dict(env), self._last_env
-        if env != last:
-            values = {}
-            for name, value in env.items():
-                values.update(self._values_of_setting(name, value))
-            self._last_env = env, values
-        return dict(values)
+        values: dict[str, str] = {}
+        for name, value in env.items():
+            values.update(self._values_of_setting(name, value))
+        return values
 
     def _findings(self, text: Text, wary: bool) -> list[Found]:
         """Those with the most exact labels come first."""

@@ -21,7 +21,7 @@ def stand_in() -> None:
     import posixpath  # which imports os
 
     sys.modules["os.path"] = posixpath
-    calls = {name: one for name, one in vars(posix).items() if not name.startswith("__")}
+    calls = vars(posix) | vars(own)
     del calls["environ"]  # this one holds bytes
     vars(own).update(calls, path=posixpath, devnull=posixpath.devnull, defpath=posixpath.defpath)
 
