@@ -9,12 +9,9 @@ runs them with a scratch HOME and no network, which takes Linux's `unshare` and 
 import argparse
 import itertools
 import json
-import os
 import random
 import resource
-import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -23,6 +20,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
+from peers import peer_commands
 from timing import compare, header, once, peak_megabytes, row
 
 from permhooks.sdk import Guard
@@ -301,24 +299,6 @@ def api(calls, peers):
             )
 
 
-def install_peers(folder):
-    subprocess.run(
-        [
-            "npm",
-            "install",
-            "--silent",
-            "--ignore-scripts",
-            "--prefix",
-            folder,
-            "cc-safety-net@2.4.5",
-        ],
-        check=True,
-    )
-    subprocess.run([sys.executable, "-m", "venv", f"{folder}/python"], check=True)
-    pip = [f"{folder}/python/bin/pip", "install", "-q", "nah==0.11.0", "azet-guard==0.2.0"]
-    subprocess.run(pip, check=True, capture_output=True)
-
-
 def main():
     sections = {
         section.__name__: section for section in (hook, after, large, growth, history, cli, api)
@@ -327,24 +307,13 @@ def main():
     parser.add_argument("sections", nargs="*", help=", ".join(sections))
     parser.add_argument("--calls", help="calls to time, in the format of tests/cases")
     parser.add_argument("--peers", action="store_true")
-    args, folder = parser.parse_args(), os.environ.get("PERMHOOKS_BENCH_PEERS")
-    if args.peers and not folder:
-        with tempfile.TemporaryDirectory() as folder:
-            install_peers(folder)
-            offline = ["unshare", "--net", "--map-root-user", sys.executable, *sys.argv]
-            return subprocess.run(
-                offline, env=os.environ | {"PERMHOOKS_BENCH_PEERS": folder}
-            ).returncode
-    peers = {
-        "cc-safety-net 2.4.5": f"{shutil.which('node')} {folder}/node_modules/.bin/cc-safety-net hook --coding-cli",
-        "nah 0.11.0": f"{folder}/python/bin/nah _claude-hook",
-        "azet-guard 0.2.0": f"{folder}/python/bin/python -m azet_guard hook",
-    }
+    args = parser.parse_args()
+    peers = peer_commands() if args.peers else {}
     cases = read_cases(
         args.calls or Path(__file__).resolve().parents[1] / "tests/cases/fresh-3.jsonl"
     )
     for name in args.sections or sections:
-        sections[name]([(case["tool"], case["input"]) for case in cases], peers if folder else {})
+        sections[name]([(case["tool"], case["input"]) for case in cases], peers)
     return 0
 
 

@@ -62,9 +62,10 @@ def test_what_a_plain_call_imports(call, most, installed):
 
 
 def test_every_module_loads_from_the_bundle(installed):
+    """But for two that only type checks read."""
     code = """
 bundle = __builtins__.__import__.__self__
-names = [name for name in bundle.names if not name.endswith(".boot")]
+names = [name for name in bundle.names if not name.endswith((".boot", ".world", ".readers"))]
 loaded = [sys.modules.get(name) or bundle.module(name) for name in names]
 print(*(one.__name__ for one in loaded if one.__spec__ is None))
 """
