@@ -33,11 +33,13 @@ def stars_match(pattern: str, text: str) -> bool:
     """Match a pattern in which only `*` is special."""
     if "*" not in pattern:
         return pattern == text
-    first, *middle, last = pattern.split("*")
-    at, end = len(first), len(text) - len(last)
-    if at > end or not text.startswith(first) or not text.endswith(last):
+    parts = pattern.split("*")
+    if not text.startswith(parts[0]) or parts[1] not in text or not text.endswith(parts[-1]):
         return False
-    for part in middle:
+    at, end = len(parts[0]), len(text) - len(parts[-1])
+    if at > end:
+        return False
+    for part in parts[1:-1]:
         at = text.find(part, at, end)
         if at < 0:
             return False
@@ -57,9 +59,9 @@ def glob_matches(pattern: str, text: str) -> bool:
 
 
 def any_glob(patterns: Iterable[str], text: str) -> bool:
-    for pattern in patterns:
-        is_plain = "*" not in pattern and "?" not in pattern and "[" not in pattern
-        if pattern == text if is_plain else glob_matches(pattern, text):
+    starts = ("*", "?", "[", text[:1])
+    for pattern in patterns:  # noqa: SIM110
+        if pattern[:1] in starts and glob_matches(pattern, text):
             return True
     return False
 

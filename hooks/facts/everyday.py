@@ -83,6 +83,12 @@ def _is_everyday_path(evidence: Evidence, effect: OnPath) -> bool:
 
 
 def _work(evidence: Evidence, command: Command, indirect: bool) -> Work | None:
+    if (command, indirect) not in evidence.works:
+        evidence.works[command, indirect] = _find_work(evidence, command, indirect)
+    return evidence.works[command, indirect]
+
+
+def _find_work(evidence: Evidence, command: Command, indirect: bool) -> Work | None:
     known = known_work(evidence.context)
     if (
         not command.trusted

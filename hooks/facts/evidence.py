@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from ..clients.call import Call
     from ..context.context import Context
     from ..effects.catalog import Catalog
+    from ..effects.command import Command
+    from ..effects.everyday import Work
     from ..effects.model import Effect, Effects, Way
     from .folders import Folders
 
@@ -36,6 +38,7 @@ class Evidence:
         self._folders: Folders | None = None
         self.guarded: dict[str, bool] = {}
         self.touches_guard: dict[Effect, bool] = {}
+        self.works: dict[tuple[Command, bool], Work | None] = {}
         self.emptied: dict[tuple[str, Way], bool] = {}
 
     @property

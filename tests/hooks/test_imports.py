@@ -62,14 +62,15 @@ def test_what_a_plain_call_imports(call, most, installed):
 
 
 def test_every_module_loads_from_the_bundle(installed):
-    """But for two that only type checks read."""
+    paths = (REPOSITORY / "hooks").rglob("*.py")
+    left_out = ["boot", *(one.stem for one in paths if "Only for type checks" in one.read_text())]
     code = """
 bundle = __builtins__.__import__.__self__
-names = [name for name in bundle.names if not name.endswith((".boot", ".world", ".readers"))]
+names = [name for name in bundle.names if name.rpartition(".")[2] not in LEFT_OUT]
 loaded = [sys.modules.get(name) or bundle.module(name) for name in names]
 print(*(one.__name__ for one in loaded if one.__spec__ is None))
 """
-    names = after_the_hook(installed, "ls", code)
+    names = after_the_hook(installed, "ls", code.replace("LEFT_OUT", repr(left_out)))
     assert "permhooks.hooks.effects.analysers.tasks.mise" in names and len(names) > 300
 
 
