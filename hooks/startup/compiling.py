@@ -23,6 +23,7 @@ _LEADERS = (
     "shell.evaluate.shell",
     "effects.dispatch",
     "state.saved.marks",
+    "state.saved.locks",
     "state.saved.digests",
     "state.saved.saved_files",
     "context.git_process",

@@ -21,8 +21,6 @@ from ...context.git_process import (
     personal_settings,
     turned_off,
 )
-from .digests import is_settled, new_hash, stamp
-from .model import FORMAT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +31,7 @@ if TYPE_CHECKING:
 # Git is kept out of submodules, where it would run the filters of their own configuration.
 _STATUS = "status --porcelain -z --no-renames -uall --ignored=matching --ignore-submodules=all"
 _INDEX = "ls-files -z -v --stage"
+_FORMAT = 1
 _NOTES_BYTES = 64 << 20
 
 
@@ -53,13 +52,13 @@ class Notes:
 
     def get(self, name: str, key: str) -> list[str] | None:
         head, _, text = (read_text(f"{self.path}.{name}", _NOTES_BYTES) or "").partition("\n")
-        if not key or head != f"{FORMAT} {key} {checksum(text)}":
+        if not key or head != f"{_FORMAT} {key} {checksum(text)}":
             return None
         return list(quick_json.loads(text))
 
     def put(self, name: str, key: str, answer: list[str]) -> None:
         text = quick_json.dumps(answer)
-        data = f"{FORMAT} {key} {checksum(text)}\n{text}".encode()
+        data = f"{_FORMAT} {key} {checksum(text)}\n{text}".encode()
         try:
             if key:
                 write_atomically(f"{self.path}.{name}", data, durable=False)
@@ -106,6 +105,8 @@ class Repository:
             return process.output(self._time_left)
 
     def _unwatched(self) -> list[str]:
+        from .digests import is_settled, stamp  # while git is at work
+
         try:
             index = os.stat(f"{self._own}/index")
             key = stamp(index) if is_settled(index) else ""
@@ -123,6 +124,8 @@ class Repository:
         if b"include" in settings.lower():
             key = ""
         elif b"filter" in settings.lower():
+            from .digests import new_hash
+
             key = new_hash(settings).hexdigest()
         else:
             return []
