@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ...rules.files import is_within
 from ...rules.patterns import any_glob
 from ..effects.everyday import calls_for_caution, known_work
 from ..effects.network import host_of, is_loopback
@@ -27,7 +28,8 @@ def keeps_to_the_project(evidence: Evidence, command: Command, work: Work) -> bo
     if work == "local" and command.name != "git":
         return True  # its paths are effects
     known = known_work(evidence.context)
-    if any(calls_for_caution(name, known) for name in _telling_names(command, work)):
+    root = evidence.project.root
+    if any(calls_for_caution(name, known) for name in _telling_names(command, work, root)):
         return False
     if _fetches_a_package(evidence, command, work):
         return False
@@ -56,13 +58,13 @@ def is_plain_request(evidence: Evidence, command: Command) -> bool:
     )
 
 
-def _telling_names(command: Command, work: Work) -> list[str]:
+def _telling_names(command: Command, work: Work, root: str) -> list[str]:
     """Those that say what code we cannot see into will do: of tasks, scripts and environments."""
     names = [*command.tasks, *command.values("goal")]
     names += [
-        value
+        value[len(root) :] if is_within(value, root) else value
         for name, value in command.variables.items()
-        if name != "NODE_ENV" and value[:1] != "-"
+        if name != "NODE_ENV" and value[:1] != "-" and value != root
     ]
     words = [part for word in command.argv for part in word.split("=", 1)]
     names += [

@@ -76,3 +76,11 @@ def test_make_in_a_folder_of_cmakes_is_a_build(world):
 def test_it_approves_in_a_mode_that_never_asks_but_not_in_a_plan(on_autopilot):
     assert on_autopilot.verdict("pytest -q", permission_mode="dontAsk") == "allow"
     assert on_autopilot.verdict("pytest -q", permission_mode="plan") == "pass"
+
+
+def test_the_name_of_the_projects_folder_calls_for_no_caution(tmp_path):
+    world = World.make(tmp_path, project="docker-deploy")
+    world.write({"mise.toml": '[tasks.test]\nrun = "pytest"\n[tasks.ship]\nrun = "pytest"\n'})
+    world.rules('use = ["autopilot"]')
+    calls = ("mise run test", f"CONFIG={world.project}/production.yaml pytest", "mise run ship")
+    assert world.verdicts(*calls) == ["allow", "pass", "pass"]
