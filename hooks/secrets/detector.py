@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from . import private_keys, urls
-from .assignments import label_for, under_names
+from .assignments import under_names
 from .commands import in_commands
 from .encodings import percent_decoded
 from .found import Found, merged
 from .logins import HEADER, in_logins, inner_password
 from .masks import holds_mask, masked, without_masks
-from .names import is_about_something, is_public, kind_of, may_carry_login
+from .names import is_about_something, is_public, kind_of, label_for, may_carry_login
 from .settings import has_no_value, holds_random_text, setting_in
 from .shapes import Shapes
 from .text import WORD, Text

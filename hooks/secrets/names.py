@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from .text import DIGITS, WORD
+from .values import long_parts
 from .words import pieces
 
 TYPE_CHECKING = False
@@ -71,3 +73,14 @@ def _in_context(
     if kind == "weak" and after and not before:
         return None
     return "secret" if before or name.isupper() else kind
+
+
+def label_for(name: str) -> str:
+    """The name, unless it could itself be a secret."""
+    name = name.lstrip("-")
+    is_odd = len(name) > 60 or (len(name) >= 20 and any(map(_is_odd, long_parts(name, 16))))
+    return "secret" if is_odd or name.strip(WORD + ". ") else name
+
+
+def _is_odd(part: str) -> bool:
+    return sum(map(part.count, DIGITS)) > 2 or 4 < sum(map(str.isupper, part)) < len(part) - 2

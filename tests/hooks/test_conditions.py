@@ -2,7 +2,7 @@
 
 import pytest
 
-from permhooks.hooks.decide import conditions
+from permhooks.hooks.decide import circumstances
 from permhooks.hooks.facts.table import FACTS
 from permhooks.rules import facts, keys
 
@@ -57,7 +57,7 @@ def test_each_key_can_prevent_a_match(key, verdict, world):
 
 
 def test_a_key_with_no_test_is_an_error_and_no_match(world, monkeypatch):
-    monkeypatch.delitem(conditions.OF_CIRCUMSTANCES, "branch")
+    monkeypatch.delitem(circumstances.OF_CIRCUMSTANCES, "branch")
     world.rules('[[allow]]\ncommand = "npm test"\nbranch = "work"')
     with pytest.raises(KeyError):
         world.verdict("npm test")

@@ -72,7 +72,7 @@ class _Mise(Runner):
         for path in (os.path.join(root, name) for name in includes or _FOLDERS):
             if path.endswith(".toml"):
                 self._add(load(self.run, path), root)
-            else:
+            elif self.run.disk.is_folder(path):
                 self._add_scripts(path, "", root)
         for document in documents:
             self._add(table(document, "tasks"), root)
