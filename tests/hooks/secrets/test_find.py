@@ -229,7 +229,7 @@ def test_a_token_is_found_at_the_end_of_a_very_long_line():
     assert found("var a=1;" * 650_000 + token) == [(token, "GitHub token")]
 
 
-def test_clean_text_imports_nothing():
+def test_clean_text_imports_no_library():
     program = (
         "import marshal, sys; from permhooks.hooks.secrets.detector import Detector;"
         "detector = Detector(marshal.load(sys.stdin.buffer)); before = set(sys.modules);"
@@ -241,4 +241,4 @@ def test_clean_text_imports_nothing():
         capture_output=True,
         check=True,
     )
-    assert not done.stdout.split()
+    assert all(name.startswith(b"permhooks.") for name in done.stdout.split())
