@@ -28,7 +28,7 @@ from permhooks.rules.record import replace
 from support.world import World
 
 DAY = 86400
-SHOWN = (30, 60, 90, 120)
+SHOWN = (30, 90, 180, 270, 360)
 RULES = '[[ask]]\ntool = "Bash"\nlimit = 1000\n[[ask]]\ncommand = "lint-all"\nremember = true\n'
 ANSWERED = ("./server", "lint-all", "rm draft.txt")
 UNANSWERED = ("sudo ls", "cat ~/.netrc")

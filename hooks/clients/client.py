@@ -69,6 +69,9 @@ if TYPE_CHECKING:
         def start_folder(self, call: Call) -> str:
             """Where the client was started; "" if it does not say."""
 
+        def added_folders(self) -> list[str]:
+            """Those that its command line adds to the project."""
+
         def tool(self, name: str, declared: Mapping[str, bytes]) -> Tool | None:
             """One of its own, or else one that a rule file declares."""
 

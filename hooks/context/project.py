@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from ...rules.files import is_within
-from ..clients.claude.client import Claude
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -83,11 +82,7 @@ class Project:
     def is_added(self, path: str) -> bool:
         """By the client's settings, or on its command line."""
         if self._given is None:
-            self._given = []
-            if isinstance(self.client, Claude) and self.client.start_variable in self.client.env:
-                from ..clients.claude.launch import added_folders
-
-                self._given = list(map(self._place, added_folders(self.client.env)))
+            self._given = list(map(self._place, self.client.added_folders()))
         return any(is_within(path, folder) for folder in (*self.added, *self._given))
 
     def temp_folders(self) -> list[str]:

@@ -55,6 +55,13 @@ class Claude:
     def start_folder(self, call: Call) -> str:
         return self.env.get(self.start_variable) or call.cwd
 
+    def added_folders(self) -> list[str]:
+        if self.start_variable not in self.env:
+            return []
+        from .launch import added_folders
+
+        return added_folders(self.env)
+
     def tool(self, name: str, declared: Mapping[str, bytes]) -> Tool | None:
         own = self.cache.table(_TABLE)["tools"]
         if name in own:
