@@ -64,9 +64,8 @@ def _slim(name: str, paths: dict[str, str]) -> tuple[CodeType, list[str]]:
         tree = ast.parse(file.read(), paths[name])
     slimming = _Slimming(name.rpartition(".")[0], paths)
     tree.body = slimming.block(tree.body, at_top=True)
-    return _without_lines(
-        compile(tree, paths[name], "exec", dont_inherit=True, optimize=2)
-    ), slimming.imported
+    code = compile(tree, paths[name], "exec", dont_inherit=True, optimize=2)
+    return _without_lines(code), slimming.imported
 
 
 def _without_lines(code: CodeType) -> CodeType:
@@ -107,26 +106,18 @@ class _Slimming:
                 statement.annotation = ast.copy_location(ast.Constant(None), statement)
             case ast.FunctionDef(args=args):
                 statement.returns = None
-                for argument in (
-                    *args.posonlyargs,
-                    *args.args,
-                    *args.kwonlyargs,
-                    args.vararg,
-                    args.kwarg,
-                ):
-                    if argument:
+                for argument in ast.iter_child_nodes(args):
+                    if isinstance(argument, ast.arg):
                         argument.annotation = None
-        for part in (
-            statement,
-            *getattr(statement, "handlers", ()),
-            *getattr(statement, "cases", ()),
-        ):
+        branches = (*getattr(statement, "handlers", ()), *getattr(statement, "cases", ()))
+        for part in (statement, *branches):
             for field in ("body", "orelse", "finalbody"):
                 if body := getattr(part, field, None):
                     setattr(part, field, self.block(body))
         return [statement]
 
     def _import(self, statement: ast.ImportFrom, at_top: bool) -> list[ast.stmt]:
+        """`from . import x` takes a module, which its package need not have as an attribute."""
         base = resolve_name("." * statement.level + (statement.module or ""), self.package)
         modules = {one.asname or one.name: f"{base}.{one.name}" for one in statement.names}
         takes_modules = all(module in self.modules for module in modules.values())
@@ -134,8 +125,6 @@ class _Slimming:
             self.imported += modules.values() if takes_modules else [base]
         if not takes_modules:
             return [ast.copy_location(ast.ImportFrom(base, statement.names, 0), statement)]
-        lines = (
-            f"{name} = __import__({module!r}, fromlist=('__name__',))"
-            for name, module in modules.items()
-        )
-        return ast.parse("\n".join(lines)).body
+        # With a `fromlist`, the module itself is given and not the package at the top.
+        line = "{} = __import__({!r}, fromlist=('__name__',))"
+        return ast.parse("\n".join(line.format(*item) for item in modules.items())).body

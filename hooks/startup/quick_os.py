@@ -29,7 +29,7 @@ def stand_in() -> None:
 def __getattr__(name: str) -> object:
     if name == "__path__":  # every `from ... import` asks
         raise AttributeError(name)
-    if sys.modules["os"] is sys.modules[__name__]:
+    if sys.modules.get("os") is sys.modules[__name__]:
         del sys.modules["os"]
     import os
 
