@@ -7,7 +7,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from operator import itemgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...rules.files import list_folder
 
@@ -20,6 +20,12 @@ _texts = itemgetter("time", "project", "session", "agent", "id", "tool", "input"
 _decode = json.JSONDecoder().raw_decode
 
 OnRead = Callable[[int], None]  # is told how many bytes have been read so far
+
+
+class Stretch(NamedTuple):
+    path: str
+    start: int
+    size: int
 
 
 def log_files(state: str, since: str = "") -> list[str]:
@@ -50,17 +56,31 @@ def parse(line: bytes) -> Entry | None:
         return None
 
 
-def oldest_first(
-    state: str, since: str = "", containing: bytes = b"", on_read: OnRead | None = None
-) -> Iterator[Entry]:
-    read = 0
-    for path in log_files(state, since):
-        with open(path, "rb") as file:
-            while block := file.read(_BLOCK) + file.readline():
-                yield from filter(None, map(parse, _lines_with(containing, block)))
-                read += len(block)
-                if on_read:
-                    on_read(read)
+def oldest_first(state: str, since: str = "", containing: bytes = b"") -> Iterator[Entry]:
+    for stretch in stretches(state, since, _BLOCK):
+        yield from entries_in(stretch, containing)
+
+
+def stretches(state: str, since: str, size: int) -> list[Stretch]:
+    """The log in parts of at most `size` bytes, which can be read side by side."""
+    lengths = {path: os.path.getsize(path) for path in log_files(state, since)}
+    return [
+        Stretch(path, start, min(size, length - start))
+        for path, length in lengths.items()
+        for start in range(0, length, size)
+    ]
+
+
+def entries_in(stretch: Stretch, containing: bytes = b"") -> Iterator[Entry]:
+    """Of the lines that start in it."""
+    with open(stretch.path, "rb") as file:
+        if stretch.start:
+            file.seek(stretch.start - 1)
+            file.readline()
+        block = file.read(max(stretch.start + stretch.size - file.tell(), 0))
+        if block and not block.endswith(b"\n"):
+            block += file.readline()
+    return filter(None, map(parse, _lines_with(containing, block)))
 
 
 def newest_first(
