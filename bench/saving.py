@@ -52,8 +52,8 @@ def status():
 
 def imports():
     import fcntl, select
-    for name in ("project", "finding", "marks", "saver"):
-        bundle.module("permhooks.hooks.state.saved." + name)
+    for name in ("project", "saved_files"):
+        __import__("permhooks.hooks.state.saved." + name, fromlist=["__name__"])
 
 for name in sys.argv[2:]:
     start = time.perf_counter()

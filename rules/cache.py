@@ -36,7 +36,9 @@ def signature(*folders: str) -> tuple[int, ...]:
     """Changes whenever a file of ours in one of these folders does."""
     paths = list(folders)
     if is_checkout():
-        names = (f"{folder}/{name}" for folder in folders for name in sorted(os.listdir(folder)))
+        from .files import list_folder
+
+        names = (f"{folder}/{name}" for folder in folders for name in list_folder(folder))
         paths = [name for name in names if name.endswith((".py", ".toml"))]
     return tuple(os.stat(path).st_ctime_ns for path in paths)
 
@@ -55,11 +57,8 @@ class Shelf:
     def take(self, name: str) -> bytes | None:
         """None if it is damaged."""
         at = self.names[name] * 12
-        start, size, check = (
-            self._places[at : at + 4],
-            self._places[at + 4 : at + 8],
-            self._places[at + 8 : at + 12],
-        )
+        place = self._places[at : at + 12]
+        start, size, check = place[:4], place[4:8], place[8:]
         piece = self._read(int.from_bytes(start), int.from_bytes(size))
         return piece if crc32(piece).to_bytes(4) == check else None
 

@@ -23,9 +23,6 @@ class Circumstances:
         self.call, self.evidence, self.narrowly = call, evidence, narrowly
         self.context, self.effects = evidence.context, evidence.effects
 
-    def hold(self, key: Condition, selector: Selector, effect: Effect) -> bool:
-        return OF_CIRCUMSTANCES[key](self, selector, effect)
-
     def mode(self, selector: Selector, effect: Effect) -> bool:
         return self.call.mode.name in selector.mode
 

@@ -32,16 +32,18 @@ class Conditions:
 
     def of_circumstances(self, selector: Selector, effect: Effect) -> bool:
         """All the other keys."""
-        for part in selector.parts:
-            for key in part.conditions:
-                if key not in OF_EFFECT and key not in OF_THE_MATCHER:
-                    from .circumstances import Circumstances
+        others = [
+            (key, part)
+            for part in selector.parts
+            for key in part.conditions
+            if key not in OF_EFFECT and key not in OF_THE_MATCHER
+        ]
+        if not others:
+            return True
+        from .circumstances import OF_CIRCUMSTANCES, Circumstances
 
-                    if not Circumstances(self.call, self.evidence, self.narrowly).hold(
-                        key, part, effect
-                    ):
-                        return False
-        return True
+        circumstances = Circumstances(self.call, self.evidence, self.narrowly)
+        return all(OF_CIRCUMSTANCES[key](circumstances, part, effect) for key, part in others)
 
     def access(self, selector: Selector, effect: Effect) -> bool:
         return isinstance(effect, OnPath) and effect.access in selector.access

@@ -54,10 +54,12 @@ def tree_to_save(evidence: Evidence) -> str:
 
 
 def _only_looks(evidence: Evidence) -> bool:
-    return evidence.effects.kind == "inert" or all(
-        isinstance(one, Read) or one.subject == "host" or is_proven(evidence, one)
-        for one in evidence.effects.all
-    )
+    if evidence.only_looks is None:
+        evidence.only_looks = evidence.effects.kind == "inert" or all(
+            isinstance(one, Read) or one.subject == "host" or is_proven(evidence, one)
+            for one in evidence.effects.all
+        )
+    return evidence.only_looks
 
 
 def _tree_at_work(evidence: Evidence) -> str:

@@ -64,7 +64,7 @@ def _telling_names(command: Command, work: Work, root: str) -> list[str]:
     names += [
         value[len(root) :] if is_within(value, root) else value
         for name, value in command.variables.items()
-        if name != "NODE_ENV" and value[:1] != "-" and value != root
+        if name != "NODE_ENV" and value[:1] != "-"
     ]
     words = [part for word in command.argv for part in word.split("=", 1)]
     names += [

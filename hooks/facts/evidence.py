@@ -36,6 +36,7 @@ class Evidence:
         self.too_large: set[Effect] = set()  # their folders could not be listed to the end
         # Worked out once:
         self._folders: Folders | None = None
+        self.only_looks: bool | None = None
         self.guarded: dict[str, bool] = {}
         self.touches_guard: dict[Effect, bool] = {}
         self.works: dict[tuple[Command, bool], Work | None] = {}

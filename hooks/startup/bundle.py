@@ -46,8 +46,6 @@ class Bundle:
             return sys.modules[name]
         module = sys.modules[name] = type(sys)(name)
         module.__file__, module.__package__ = code.co_filename, name.rpartition(".")[0]
-        if code.co_filename.endswith("/__init__.py"):
-            module.__path__, module.__package__ = [os.path.dirname(code.co_filename)], name
         try:
             exec(code, vars(module))
         except BaseException:

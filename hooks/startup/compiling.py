@@ -77,9 +77,11 @@ def _without_lines(code: CodeType) -> CodeType:
 def _sources() -> Iterator[tuple[str, str]]:
     for top in ("hooks", "rules"):
         for folder, _, files in os.walk(f"{PACKAGE}/{top}"):
-            for path in (f"{folder}/{file}" for file in files if file.endswith(".py")):
-                name = path[len(PACKAGE) :].removesuffix(".py").removesuffix("/__init__")
-                yield "permhooks" + name.replace("/", "."), path
+            for file in files:
+                if file.endswith(".py") and file != "__init__.py":
+                    path = f"{folder}/{file}"
+                    name = path[len(PACKAGE) :].removesuffix(".py")
+                    yield "permhooks" + name.replace("/", "."), path
 
 
 class _Slimming:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from ...context.git_process import GitFailed
 from .locks import Timer
-from .repository import repository_at
+from .repository import is_work_tree, repository_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +17,7 @@ _SECONDS = 0.5  # for what git must be asked first
 
 def head_start(store: str, root: str, env: Mapping[str, str]) -> Repository | None:
     """The caller must `end` it. What fails here is left to the save."""
-    if not os.access(f"{root}/.git", os.F_OK):
+    if not is_work_tree(root):
         return None
     try:
         repository = repository_at(root, root, store, env, Timer(_SECONDS))

@@ -8,7 +8,7 @@ import stat
 from ....rules.files import list_folder
 from ...context.git_process import GitFailed
 from .model import CHANGED, IGNORED, IN_IGNORED_FOLDER, UNTRACKED
-from .repository import repository_at
+from .repository import is_work_tree, repository_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,14 +39,14 @@ class ProjectFinder:
                 self.found.walk(*self._folders.pop(), enters=self._enters)
 
     def _queue(self, folder: str, rank: int) -> None:
-        if _is_work_tree(folder):
+        if is_work_tree(folder):
             self._trees.append(folder)
         else:
             self._folders.append((folder, rank))
 
     def _enters(self, folder: str) -> bool:
         """A work tree is looked at whatever its name, and by git."""
-        if _is_work_tree(folder):
+        if is_work_tree(folder):
             self._trees.append(folder)
             return False
         return not self.skips(folder)
@@ -124,10 +124,6 @@ class _Folders:
     def _is_all_ignored(self, folder: str) -> bool:
         names = list_folder(f"{self.tree}/{folder}")
         return all(name in _PLACEHOLDERS or f"{folder}/{name}" in self._ignored for name in names)
-
-
-def _is_work_tree(folder: str) -> bool:
-    return os.access(f"{folder}/.git", os.F_OK)
 
 
 def _is_folder(path: str) -> bool:

@@ -149,6 +149,10 @@ class Repository:
         return b"\0".join(texts)
 
 
+def is_work_tree(folder: str) -> bool:
+    return os.access(f"{folder}/.git", os.F_OK)
+
+
 def repository_at(
     tree: str, root: str, store: str, env: Mapping[str, str], timer: Timer
 ) -> Repository:

@@ -64,8 +64,8 @@ class _Mise(Runner):
 
     def read(self, root: str) -> None:
         names = [*_FILES, *(f"mise.{env}.toml" for env in self.run.command.flags.get("--env", ()))]
-        paths = [f"{root.rstrip('/')}/{name}" for name in names]
-        documents = [load(self.run, path) for path in paths if self.run.exists(path)]
+        loaded = (load(self.run, f"{root.rstrip('/')}/{name}") for name in names)
+        documents = [document for document in loaded if document]
         includes = [
             one for doc in documents for one in texts(table(doc, "task_config").get("includes"))
         ]
